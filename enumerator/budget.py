@@ -1,0 +1,59 @@
+"""How long a run may take, how many workers it may use, and where it reports progress."""
+
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass, field
+from time import monotonic
+from typing import TypeVar
+
+from enumerator import limits
+from enumerator.errors import InputError, Undecided
+
+Item = TypeVar("Item")
+Progress = Callable[[str, int, int], None]
+"""Receives the name of a stage, the steps done and the steps in all."""
+
+_TRIAL_SECONDS = 1.5
+
+
+@dataclass(frozen=True)
+class Budget:
+    timeout: float = limits.TIMEOUT
+    max_time: float = limits.MAX_TIME
+    jobs: int = 1
+    progress: Progress | None = None
+    started: float = field(default_factory=monotonic)
+
+    def __post_init__(self) -> None:
+        for name, value in (("timeout", self.timeout), ("max-time", self.max_time), ("jobs", self.jobs)):
+            if not value > 0:
+                raise InputError(f"--{name} must be positive, but it is {value}.")
+
+    @property
+    def remaining(self) -> float:
+        return self.max_time - (monotonic() - self.started)
+
+    def solver_seconds(self) -> float:
+        """The time that the next solver query may take."""
+        if (remaining := self.remaining) <= 0:
+            raise Undecided(f"the run reached --max-time {self.max_time:g}")
+        return min(self.timeout, remaining)
+
+    def afford(self, seconds: float, work: str, advice: str) -> None:
+        """Refuse work whose estimated time is more than what is left."""
+        if seconds > self.remaining:
+            raise InputError(f"{work} would take about {seconds:,.0f} s, and --max-time is {self.max_time:g}. {advice}")
+
+    def track(self, stage: str, items: Collection[Item], advice: str = "") -> Iterator[Item]:
+        """Iterate over `items`, reporting progress. With `advice`, refuse early if the pace is too slow."""
+        trial = min(_TRIAL_SECONDS, self.max_time / 8)
+        marks = [(monotonic(), 0)]
+        for done, item in enumerate(items, start=1):
+            yield item
+            if self.progress:
+                self.progress(stage, done, len(items))
+            if advice and len(marks) < 3 and (now := monotonic()) > marks[-1][0] + trial:
+                marks.append((now, done))
+                # The first trial fills the caches, so only the second shows the pace.
+                if len(marks) == 3 and self.remaining > 0:
+                    pace = (now - marks[1][0]) / (done - marks[1][1])
+                    self.afford(pace * (len(items) - done), f"{stage} ({len(items):,} steps)", advice)
