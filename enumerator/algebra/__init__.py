@@ -1,0 +1,1 @@
+"""Exact polynomials, the inequalities between them, and real algebraic numbers."""

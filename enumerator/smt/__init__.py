@@ -1,0 +1,1 @@
+"""Polynomial inequalities decided, witnessed and minimised. Nothing else imports z3."""

@@ -1,0 +1,133 @@
+"""The linear assumptions as a product of polyhedra, each spanned by vertices and rays.
+
+Every point of a polyhedron is a nonnegative mix of its generators. That gives samples, and a proof of sign
+without a solver: a polynomial keeps one sign if, written in the weights of the mix, all its coefficients do.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import gcd, prod
+
+from enumerator.algebra.conditions import Condition
+from enumerator.algebra.polynomials import Monomial, Polynomial, make_ring, symbols
+
+Vector = tuple[int, ...]
+
+# Past these sizes a constraint is left out or a proof is left to z3. Both only cost time.
+_MAX_RAYS = 64
+_MAX_DEGREE = 4
+
+
+@dataclass(frozen=True)
+class Polyhedron:
+    """Generators in homogeneous coordinates: one entry for each name, then the common denominator."""
+
+    names: tuple[str, ...]
+    rays: tuple[Vector, ...]
+    lines: tuple[Vector, ...]
+
+
+def polyhedra(names: Sequence[str], assumptions: Sequence[Condition]) -> list[Polyhedron]:
+    """One polyhedron for each group of names that linear assumptions tie together."""
+    linear = [a for a in assumptions if a.polynomial.total_degree() == 1]
+    groups = [{name} for name in names]
+    for assumption in linear:
+        tied = set(symbols(assumption.polynomial))
+        merged = tied.union(*(group for group in groups if group & tied))
+        groups = [group for group in groups if not group & tied] + [merged]
+    return [_span(tuple(name for name in names if name in group), linear) for group in groups]
+
+
+def _span(names: tuple[str, ...], linear: list[Condition]) -> Polyhedron:
+    """The double description method: cut the whole space by one half-space at a time."""
+    size = len(names) + 1
+    *lines, origin = (tuple(int(i == j) for j in range(size)) for i in range(size))
+    rays, normals = [origin], [origin]
+    for normal in (_normal(a, names) for a in linear if symbols(a.polynomial)[0] in names):
+        if crossing := [line for line in lines if _dot(normal, line)]:
+            line = max(crossing, key=lambda line: _dot(normal, line) > 0)
+            pivot = line if _dot(normal, line) > 0 else tuple(-x for x in line)
+            lines = [_meet(normal, pivot, other) for other in lines if other != line]
+            rays = [*(_meet(normal, pivot, ray) for ray in rays), pivot]
+        elif len(cut := _cut(rays, normals, normal)) <= max(_MAX_RAYS, len(rays)):
+            rays = cut
+        else:
+            continue
+        normals.append(normal)
+    return Polyhedron(names, tuple(rays), tuple(lines))
+
+
+def _cut(rays: list[Vector], normals: list[Vector], normal: Vector) -> list[Vector]:
+    faces = {ray: {n for n in normals if _dot(n, ray) == 0} for ray in rays}
+    inside = [ray for ray in rays if _dot(normal, ray) > 0]
+    outside = [ray for ray in rays if _dot(normal, ray) < 0]
+    adjacent = ((a, b) for a in inside for b in outside if sum(faces[a] & faces[b] <= f for f in faces.values()) == 2)
+    return [ray for ray in rays if ray not in outside] + [_meet(normal, a, b) for a, b in adjacent]
+
+
+def _meet(normal: Vector, inside: Vector, other: Vector) -> Vector:
+    """`other`, moved along `inside` until it lies on the hyperplane."""
+    a, b = _dot(normal, inside), _dot(normal, other)
+    vector = [a * y - b * x for x, y in zip(inside, other, strict=True)]
+    divisor = gcd(*vector)
+    return tuple(x // divisor for x in vector)
+
+
+def _dot(a: Vector, b: Vector) -> int:
+    return sum(x * y for x, y in zip(a, b, strict=True))
+
+
+def _normal(assumption: Condition, names: tuple[str, ...]) -> Vector:
+    ring = assumption.polynomial.context().names()
+    by_name = {ring[m.index(1)] if any(m) else "": int(c) for m, c in assumption.terms}
+    return tuple(by_name.get(name, 0) for name in (*names, ""))
+
+
+class SignTest:
+    """Proves, where it can, that a polynomial keeps one sign on a product of polyhedra."""
+
+    def __init__(self, names: Sequence[str], factors: Sequence[Polyhedron]) -> None:
+        generators = [[*f.rays, *f.lines, *(tuple(-x for x in line) for line in f.lines)] for f in factors]
+        self._ring = make_ring(f"w{i}" for i in range(sum(map(len, generators))))
+        weights = iter(self._ring.gens())
+        self._groups = [[names.index(name) for name in factor.names] for factor in factors]
+        self._coordinates: list[list[Polynomial]] = []
+        for factor, vectors in zip(factors, generators, strict=True):
+            mix = [(next(weights), vector) for vector in vectors]
+            axes = range(len(factor.names) + 1)
+            self._coordinates.append([sum((w * v[i] for w, v in mix), self._zero) for i in axes])
+        self._degrees: dict[Monomial, Vector] = {}
+        self._images: dict[tuple[Monomial, Vector], Polynomial] = {}
+
+    def __call__(self, polynomial: Polynomial) -> int | None:
+        """1 or -1 if it has that sign inside and is at most zero on the boundary; 0 if it vanishes."""
+        summands = polynomial.to_dict()
+        top = tuple(map(max, zip(*map(self._group_degrees, summands), strict=True)))
+        if any(d > _MAX_DEGREE and len(g) > 1 for d, g in zip(top, self._groups, strict=True)):
+            return None
+        image = self._zero
+        for monomial, coefficient in summands.items():
+            image.iadd(self._image(monomial, top) * coefficient)
+        coefficients = image.coeffs()
+        if not coefficients:
+            return 0
+        return 1 if min(coefficients) > 0 else -1 if max(coefficients) < 0 else None
+
+    @property
+    def _zero(self) -> Polynomial:
+        return self._ring.constant(0)
+
+    def _group_degrees(self, monomial: Monomial) -> Vector:
+        if (degrees := self._degrees.get(monomial)) is None:
+            degrees = self._degrees[monomial] = tuple(int(sum(monomial[i] for i in g)) for g in self._groups)
+        return degrees
+
+    def _image(self, monomial: Monomial, top: Vector) -> Polynomial:
+        """The monomial in the weights, times each group's denominator to the power `top`."""
+        if (image := self._images.get((monomial, top))) is None:
+            image = self._ring.constant(1)
+            for group, (*axes, denominator), degree in zip(self._groups, self._coordinates, top, strict=True):
+                powers = [int(monomial[i]) for i in group]
+                image *= prod(map(pow, axes, powers), start=denominator ** (degree - sum(powers)))
+            self._images[monomial, top] = image
+        return image

@@ -1,0 +1,212 @@
+"""The parameter space that the assumptions allow, and exact questions about conditions on it."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from math import prod
+
+from enumerator.algebra.conditions import Condition
+from enumerator.algebra.numbers import Point, enclosure
+from enumerator.algebra.polynomials import Polynomial, Ring
+from enumerator.budget import Budget
+from enumerator.errors import Undecided
+from enumerator.smt.cloud import Cloud
+from enumerator.smt.polyhedron import Polyhedron, SignTest, polyhedra
+from enumerator.smt.solver import Model, Solver
+
+System = frozenset[Condition]
+"""Conditions that must all hold."""
+
+_DENOMINATORS = (1, 2, 3, 4, 5, 10, 20, 50, *(10**2**k for k in range(1, 9)))
+
+
+@dataclass(frozen=True, eq=False)
+class Region:
+    """A nonempty part of the space. None of its conditions follows from the others and the assumptions."""
+
+    conditions: tuple[Condition, ...]
+    witness: Point
+
+
+class Space:
+    """Samples can show that conditions hold somewhere. That they hold nowhere always rests on a proof.
+
+    A method that needs z3 raises `Undecided` when z3 gives no answer.
+    """
+
+    def __init__(self, ring: Ring, names: Sequence[str], assumptions: Sequence[Condition], budget: Budget):
+        self.ring, self.names, self.assumptions = ring, tuple(names), tuple(sorted(set(assumptions)))
+        self.budget = budget
+        self._open = all(assumption.relation == ">" for assumption in assumptions)
+        self._positive: dict[str, Condition | bool] = {}
+        self._signs: dict[str, int | None] = {}
+        self._cores: dict[Condition, list[System]] = defaultdict(list)
+        self._models: dict[System, Model] = {}
+        self._regions: dict[int, list[Region]] = defaultdict(list)
+        self._described: dict[System, Region] = {}
+
+    @cached_property
+    def solver(self) -> Solver:
+        return Solver(self.names, self.budget)
+
+    @cached_property
+    def cloud(self) -> Cloud:
+        return Cloud(self.ring.names(), self._polyhedra, self.assumptions, simple=False)
+
+    def positive(self, polynomial: Polynomial) -> Condition | bool:
+        """`polynomial > 0` without its factors of constant sign; True or False where that is quick to prove."""
+        if polynomial.is_constant():
+            return polynomial.leading_coefficient() > 0
+        key = str(polynomial)
+        if key not in self._positive:
+            self._positive[key] = self._simplify(polynomial)
+        return self._positive[key]
+
+    def system(self, polynomials: Iterable[Polynomial]) -> System | None:
+        """The conditions that all the polynomials are positive; None if one of them plainly never is."""
+        conditions = [self.positive(polynomial) for polynomial in polynomials]
+        if False in conditions:
+            return None
+        return frozenset(condition for condition in conditions if isinstance(condition, Condition))
+
+    def sign(self, polynomial: Polynomial) -> int | None:
+        """1, 0 or -1 if the polynomial has that sign everywhere, and otherwise None."""
+        if polynomial.is_constant():
+            return (polynomial.leading_coefficient() > 0) - (polynomial.leading_coefficient() < 0)
+        key = str(polynomial)
+        if key not in self._signs:
+            self._signs[key] = self._prove_sign(polynomial)
+        return self._signs[key]
+
+    def feasible(self, conditions: Collection[Condition]) -> bool:
+        return self.core(conditions) is None
+
+    def implies(self, premises: Iterable[Condition], conclusion: Condition) -> bool:
+        return not self.feasible([*premises, conclusion.negation])
+
+    def core(self, conditions: Collection[Condition]) -> System | None:
+        """A few of the conditions that are proved never to hold together; None if all of them can."""
+        if self.cloud.satisfying(conditions):
+            return None
+        system = frozenset(conditions)
+        ordered = sorted(system, reverse=True)
+        for condition in ordered:
+            for known in self._cores.get(condition, ()):
+                if known <= system:
+                    return known
+        # The samples propose a small core. Each point that z3 finds in it adds a condition that excludes it.
+        core = system
+        for condition in ordered:
+            if not self.cloud.satisfying(core - {condition}):
+                core -= {condition}
+        while model := self._solve(core):
+            violated = next((c for c in reversed(ordered) if c not in core and not model.satisfies(c)), None)
+            if violated is None:
+                return None
+            core |= {violated}
+        self._cores[max(core)].append(core)
+        return core
+
+    def irredundant(self, conditions: Iterable[Condition]) -> tuple[Condition, ...]:
+        """The same region without the conditions that follow from the rest; the simplest are kept."""
+        kept = sorted(set(conditions))
+        for condition in kept[::-1]:
+            rest = [other for other in kept if other is not condition]
+            if self.implies(rest, condition):
+                kept = rest
+        return tuple(kept)
+
+    def region(self, conditions: Collection[Condition]) -> Region | None:
+        """Where the conditions hold, or None if nowhere. Equal sets of points give the same object."""
+        if not self.names:
+            return self._described.setdefault(frozenset(), Region((), {}))
+        if not self.feasible(conditions):
+            return None
+        kept = self.irredundant(conditions)
+        if (system := frozenset(kept)) not in self._described:
+            lookalikes = self._regions[self.cloud.satisfying(kept)]
+            region = next((r for r in lookalikes if self._coincide(r, kept)), None)
+            if region is None:
+                lookalikes.append(region := Region(kept, self.witness(kept)))
+            self._described[system] = region
+        return self._described[system]
+
+    def witness(self, conditions: Collection[Condition]) -> Point:
+        """A simple point that meets feasible conditions. It is rational if they have an interior."""
+        if mask := self._simple_cloud.satisfying(conditions):
+            return self._simple_cloud.first(mask)
+        required = [*self.assumptions, *sorted(conditions)]
+        point: Point
+        if mask := self.cloud.satisfying(conditions):
+            point = self.cloud.first(mask)
+        else:
+            interior = [Condition(c.polynomial) for c in required]
+            model = self.solver.solve(interior) or self.solver.solve(required)
+            assert model, "the conditions must be feasible"
+            point = model.point
+        for denominator in _DENOMINATORS:
+            width = Fraction(1, denominator**2)
+            rounded = {n: enclosure(x, width)[0].limit_denominator(denominator) for n, x in point.items()}
+            if all(condition.holds(rounded) for condition in required):
+                return rounded
+        return point
+
+    @cached_property
+    def _polyhedra(self) -> list[Polyhedron]:
+        return polyhedra(self.names, self.assumptions)
+
+    @cached_property
+    def _sign_test(self) -> SignTest:
+        return SignTest(self.ring.names(), self._polyhedra)
+
+    @cached_property
+    def _simple_cloud(self) -> Cloud:
+        return Cloud(self.ring.names(), self._polyhedra, self.assumptions, simple=True)
+
+    def _solve(self, system: System) -> Model | None:
+        model = self._models.get(system) or self.solver.solve([*self.assumptions, *sorted(system)])
+        if model:
+            self._models[system] = model
+        return model
+
+    def _prove_sign(self, polynomial: Polynomial) -> int | None:
+        sign = self._sign_test(polynomial)
+        if sign == 0 or (sign and self._open):
+            return sign
+        above, below = Condition(polynomial), Condition(-polynomial)
+        match self.feasible([above]), self.feasible([below]):
+            case False, False:
+                return 0
+            case True, False if self.implies([], above):
+                return 1
+            case False, True if self.implies([], below):
+                return -1
+        return None
+
+    def _simplify(self, polynomial: Polynomial) -> Condition | bool:
+        sign = self._sign_test(polynomial)
+        if sign is not None and (sign <= 0 or self._open):
+            return sign > 0
+        unit, factors = polynomial.factor()
+        kept = []
+        for factor, power in factors:
+            try:
+                sign = self.sign(factor)
+            except Undecided:
+                sign = None  # keeping a factor is always right
+            if sign is None:
+                kept.append(factor ** (2 - power % 2))
+            else:
+                unit *= sign**power
+        if not kept or unit == 0:
+            return unit > 0
+        return Condition(prod(kept, start=self.ring.constant(unit)))
+
+    def _coincide(self, region: Region, conditions: Sequence[Condition]) -> bool:
+        rational = {name: x for name, x in region.witness.items() if isinstance(x, Fraction)}
+        if len(rational) == len(self.names) and not all(c.holds(rational) for c in conditions):
+            return False
+        pairs = ((region.conditions, conditions), (conditions, region.conditions))
+        return all(c in premises or self.implies(premises, c) for premises, claims in pairs for c in claims)

@@ -1,0 +1,59 @@
+"""A region's conditions solved for the discount factor, or for the only free parameter."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+from enumerator.algebra.conditions import Condition
+from enumerator.algebra.intervals import Interval, solve
+from enumerator.algebra.polynomials import DELTA, Polynomial, symbols, write
+from enumerator.algebra.ratios import Ratio
+from enumerator.errors import Undecided
+from enumerator.smt.space import Space
+
+
+@dataclass(frozen=True)
+class Threshold:
+    """`patience` above or below `bound`: a polynomial in δ alone against a quotient without δ."""
+
+    patience: Polynomial
+    above: bool
+    bound: Ratio
+
+    def __str__(self) -> str:
+        return f"{write(self.patience)} {'>' if self.above else '<'} {self.bound}"
+
+
+@dataclass(frozen=True)
+class Solved:
+    """Where conditions hold: `intervals` of the only free parameter, or else the `thresholds` that exist."""
+
+    thresholds: tuple[Threshold, ...] = ()
+    parameter: str | None = None
+    intervals: tuple[Interval, ...] = ()
+
+
+def solved(conditions: tuple[Condition, ...], space: Space) -> Solved:
+    if len(space.names) == 1:
+        (name,) = space.names
+        return Solved(parameter=name, intervals=tuple(solve(name, [*space.assumptions, *conditions])))
+    return Solved(tuple(filter(None, (_threshold(condition, space) for condition in conditions))))
+
+
+def _threshold(condition: Condition, space: Space) -> Threshold | None:
+    """Write the condition as offset + patience(δ)·slope > 0, with a slope whose sign never changes."""
+    offset = condition.polynomial.subs({DELTA: 0})
+    unit, factors = (condition.polynomial - offset).factor()
+    patience, slope = space.ring.constant(1), space.ring.constant(unit)
+    for factor, power in factors:
+        if symbols(factor) == [DELTA]:
+            patience *= factor**power
+        else:
+            slope *= factor**power
+    if patience.is_constant() or DELTA in symbols(slope):
+        return None
+    if patience.coeffs()[-1] < 0:
+        patience, slope = -patience, -slope
+    with suppress(Undecided):  # the condition itself is reported either way
+        if sign := space.sign(slope):
+            return Threshold(patience, sign > 0, Ratio(-offset * sign, slope * sign))
+    return None
