@@ -1,0 +1,1 @@
+"""The game model, its assumptions, and the file readers."""

@@ -1,0 +1,70 @@
+"""From what a user names to a game: a built-in, an ordering or a file."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+
+from enumerator.errors import InputError, excerpt, unknown
+from enumerator.files import read_text
+from enumerator.games.assumptions import Values, restrict
+from enumerator.games.build import located, make_game
+from enumerator.games.expressions import names_in
+from enumerator.games.game import Game
+from enumerator.games.toml_file import parse_toml
+
+Source = str | Path | Game
+
+_PARSERS: dict[str, Callable[[str, str], Game]] = {".toml": parse_toml}
+_PACKAGE = Path(__file__).parent.parent
+# The wheel carries the folder inside the package; a checkout keeps it beside the package.
+_ENCODINGS = _PACKAGE / "encodings" if (_PACKAGE / "encodings").is_dir() else _PACKAGE.parent / "encodings"
+
+
+def load(
+    game: Source,
+    *,
+    assume: str | Iterable[str] = (),
+    at: Values = "",
+    actions: int | None = None,
+    settings: Sequence[str] = (),
+) -> Game:
+    """The game, narrowed by `assume` and `at`. `actions` sizes a generated game."""
+    if actions is not None:
+        raise InputError("--actions applies only to the generated games.")
+    found = game if isinstance(game, Game) else _find(str(game).strip())
+    return restrict(found, [assume] if isinstance(assume, str) else assume, at, settings)
+
+
+def builtin_names() -> list[str]:
+    return sorted(path.stem for path in _ENCODINGS.glob("*.toml"))
+
+
+def _find(text: str) -> Game:
+    path = Path(text)
+    if path.suffix.lower() in _PARSERS:
+        return _read(path)
+    if re.search("[<>=≥≤]", text):
+        return _ordering(text)
+    name = re.sub("[ _]", "-", text.lower())
+    if name in builtin_names():
+        return _read(_ENCODINGS / f"{name}.toml")
+    if path.suffix or "/" in text:
+        raise InputError(f"Cannot tell the format of {excerpt(text)}. Game files end in {', '.join(_PARSERS)}.")
+    raise unknown("game", text, builtin_names())
+
+
+def _read(path: Path) -> Game:
+    text = read_text(path)
+    with located(str(path)):
+        return _PARSERS[path.suffix.lower()](text, path.stem)
+
+
+def _ordering(text: str) -> Game:
+    typed = {name.upper() for name in names_in(text)}
+    if missing := [name for name in "TRPS" if name not in typed]:
+        raise InputError(
+            f"{', '.join(missing)} {'is' if len(missing) == 1 else 'are'} missing from the ordering "
+            f"'{excerpt(text)}'. It must place all of T, R, P and S, as in T>R>P>S."
+        )
+    payoffs = [("P", "P"), ("T", "S"), ("S", "T"), ("R", "R")]
+    return make_game("Symmetric 2×2 game", [("D", "C")] * 2, payoffs, assume=[text], cooperate=(1, 1))
