@@ -1,0 +1,1 @@
+"""The repeated game: states, Q-values, the census and its classes."""

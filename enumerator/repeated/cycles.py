@@ -1,0 +1,57 @@
+"""The cycles of outcomes that play ends in when nobody explores."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from enumerator.algebra.polynomials import Polynomial
+from enumerator.repeated.game import Play, RepeatedGame
+
+
+@dataclass(frozen=True, eq=False)
+class Cycle:
+    outcomes: tuple[int, ...]
+    """Rotated to the smallest sequence, so that equal cycles have equal outcomes."""
+    labels: tuple[str, ...]
+    payoffs: tuple[Polynomial, ...]
+    """Each player's long-run average."""
+
+
+def state_cycles(repeated: RepeatedGame, play: Play | Mapping[int, int], starts: Iterable[int]) -> list[list[int]]:
+    """The cycles of states that are reached from `starts`."""
+    visited_from: dict[int, int] = {}
+    cycles = []
+    for start in starts:
+        state, path = start, []
+        while state not in visited_from:
+            visited_from[state] = start
+            path.append(state)
+            state = repeated.successor(state, play[state])
+        if path and visited_from[state] == start:
+            cycles.append(path[path.index(state) :])
+    return cycles
+
+
+def make_cycle(repeated: RepeatedGame, outcomes: Iterable[int]) -> Cycle:
+    given = tuple(outcomes)
+    first = min(given[shift:] + given[:shift] for shift in range(len(given)))
+    game = repeated.game
+    totals = (sum((game.payoffs[o][player] for o in first), game.ring.constant(0)) for player in game.players)
+    return Cycle(first, tuple(map(repeated.outcome_label, first)), tuple(total / len(first) for total in totals))
+
+
+class CycleTable:
+    """Finds the cycles of plays. Profiles share few cycles, so each is built once."""
+
+    def __init__(self, repeated: RepeatedGame) -> None:
+        self._repeated = repeated
+        self._cycles: dict[tuple[int, ...], Cycle] = {}
+
+    def of(self, play: Play) -> tuple[Cycle, ...]:
+        found = []
+        for states in state_cycles(self._repeated, play, range(len(play))):
+            start = states.index(min(states))
+            outcomes = tuple(play[state] for state in states[start:] + states[:start])
+            if outcomes not in self._cycles:
+                self._cycles[outcomes] = make_cycle(self._repeated, outcomes)
+            found.append(self._cycles[outcomes])
+        return tuple(sorted(found, key=lambda cycle: (len(cycle.outcomes), cycle.outcomes)))

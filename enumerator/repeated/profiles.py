@@ -1,0 +1,89 @@
+"""Profiles with their classes and the conditions under which they are absorbing."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from enumerator.algebra.conditions import Condition
+from enumerator.algebra.numbers import Point
+from enumerator.games.game import Game
+from enumerator.repeated.classes import memory_used, symmetry
+from enumerator.repeated.cycles import Cycle, CycleTable
+from enumerator.repeated.game import Integers, RepeatedGame
+from enumerator.repeated.stationary import cooperation
+from enumerator.repeated.strategies import write_strategies
+from enumerator.smt.space import Region, Space
+from enumerator.smt.threshold import Solved, solved
+
+
+@dataclass(frozen=True, eq=False)
+class Domain:
+    """Where in parameter space something holds. Results share one object for each distinct region."""
+
+    conditions: tuple[Condition, ...]
+    witness: Point
+    solved: Solved
+
+    def to_sympy(self) -> Any:
+        import sympy
+
+        return sympy.And(*(condition.to_sympy() for condition in self.conditions))
+
+
+EVERYWHERE = Domain((), {}, Solved())
+"""The domain of whatever holds at a point, where no parameter is free."""
+
+
+def make_domain(region: Region, game: Game, space: Space) -> Domain:
+    return Domain(region.conditions, game.complete(region.witness), solved(region.conditions, space))
+
+
+@dataclass(frozen=True, slots=True)
+class Profile:
+    strategies: tuple[str, ...]
+    symmetry: str | None
+    cooperation: Fraction | None
+    memory: int
+    """The memory that the strategies really use."""
+    cycles: tuple[Cycle, ...]
+    domain: Domain
+
+    @property
+    def behaviour(self) -> str | None:
+        return None if self.cooperation is None else "CC" if self.cooperation else "NCC"
+
+    @property
+    def conditions(self) -> tuple[Condition, ...]:
+        return self.domain.conditions
+
+    @property
+    def witness(self) -> Point:
+        return self.domain.witness
+
+
+def write_profiles(repeated: RepeatedGame, plays: Integers) -> list[tuple[str, ...]]:
+    columns = (write_strategies(repeated.strategies(plays, p), count) for p, count in enumerate(repeated.game.shape))
+    return list(zip(*columns, strict=True))
+
+
+def classify(
+    repeated: RepeatedGame, plays: Integers, domains: Sequence[Domain], cores: Sequence[int] | None = None
+) -> list[Profile]:
+    """A profile for each row of `plays`. Rows with the same number in `cores` must have the same cycles."""
+    cores = range(len(plays)) if cores is None else cores
+    table = CycleTable(repeated)
+    cycles = {
+        core: table.of(plays[row].tolist()) for core, row in dict(zip(cores, range(len(plays)), strict=True)).items()
+    }
+    return list(
+        map(
+            Profile,
+            write_profiles(repeated, plays),
+            symmetry(repeated, plays),
+            cooperation(repeated, plays),
+            memory_used(repeated, plays),
+            map(cycles.__getitem__, cores),
+            domains,
+        )
+    )
