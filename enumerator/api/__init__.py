@@ -1,0 +1,1 @@
+"""The functions that ``import enumerator`` exposes, one for each command."""

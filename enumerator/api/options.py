@@ -1,0 +1,65 @@
+"""The keyword options that the functions share, and the game and budget that they describe."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, TypedDict, Unpack
+
+from enumerator import limits
+from enumerator.budget import Budget, Progress
+from enumerator.games.assumptions import Values
+from enumerator.games.game import Game
+from enumerator.games.load import Source, load
+
+if TYPE_CHECKING:
+    from enumerator.repeated.game import Learner, RepeatedGame
+
+
+class GameOptions(TypedDict, total=False):
+    assume: str | Iterable[str]
+    at: Values
+    actions: int | None
+    timeout: float
+    max_time: float
+    jobs: int
+    progress: Progress | None
+
+
+class RepeatedOptions(GameOptions, total=False):
+    memory: int
+    explore: bool
+    learner: Learner
+
+
+def prepare(
+    game: Source,
+    settings: Sequence[str] = (),
+    /,
+    *,
+    assume: str | Iterable[str] = (),
+    at: Values = "",
+    actions: int | None = None,
+    timeout: float = limits.TIMEOUT,
+    max_time: float = limits.MAX_TIME,
+    jobs: int = 1,
+    progress: Progress | None = None,
+) -> tuple[Game, Budget]:
+    """`settings` are the names, besides the game's own, that `at` may give."""
+    budget = Budget(timeout, max_time, jobs, progress)
+    return load(game, assume=assume, at=at, actions=actions, settings=settings), budget
+
+
+def prepare_repeated(
+    game: Source,
+    settings: Sequence[str] = (),
+    /,
+    *,
+    memory: int = 1,
+    explore: bool = False,
+    learner: Learner = "q",
+    **options: Unpack[GameOptions],
+) -> tuple[RepeatedGame, Budget]:
+    from enumerator.repeated.game import repeat
+
+    loaded, budget = prepare(game, settings, **options)
+    return repeat(loaded, budget, memory, learner, explore), budget

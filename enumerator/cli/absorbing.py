@@ -1,0 +1,24 @@
+from typing import Any
+
+import click
+
+import enumerator
+from enumerator.cli.options import budget_options, game_argument, limit_option, repeated_options, reported
+
+
+@click.command()
+@reported("group")
+@game_argument()
+@repeated_options
+@click.option("--symmetric", is_flag=True, help="Keep only profiles in which all use one strategy.")
+@click.option("--cc", is_flag=True, help="Keep only profiles that cooperate in the long run.")
+@click.option(
+    "--group",
+    type=click.Choice(["none", "condition", "play"]),
+    help="Summarise the table. By default, profiles are grouped when there are more than --limit.",
+)
+@limit_option
+@budget_options
+def absorbing(game: Any, **options: Any) -> object:
+    """List every absorbing profile with its exact conditions."""
+    return enumerator.absorbing(game, **options)

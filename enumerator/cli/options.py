@@ -1,0 +1,141 @@
+"""The options that commands share. Importing this must stay quick: `--help` and input errors wait for it."""
+
+import sys
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+import click
+
+import enumerator
+from enumerator import limits
+from enumerator.cli.progress import progress_bars
+from enumerator.errors import InputError
+from enumerator.files import write_text
+from enumerator.render.document import DEFAULT_ROWS
+from enumerator.render.formats import FORMATS, choose_format, render
+
+Command = Callable[..., Any]
+Decorator = Callable[[Command], Command]
+
+UNDECIDED_STATUS = 3
+FILE = click.Path(dir_okay=False, path_type=Path)
+
+
+def stacked(*decorators: Decorator) -> Decorator:
+    def decorate(command: Command) -> Command:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return decorate
+
+
+narrowing_options = stacked(
+    click.option("--assume", multiple=True, metavar="TEXT", help='A further assumption, such as "2R > T + S".'),
+    click.option(
+        "--at",
+        multiple=True,
+        metavar="VALUES",
+        callback=lambda _context, _option, values: ",".join(values),
+        help='Fix some or all parameters: "T=5,R=3,delta=0.9".',
+    ),
+    click.option("--actions", type=int, metavar="K", help="The number of actions in a generated game."),
+)
+
+repeated_options = stacked(
+    click.option("--memory", default=1, show_default=True, help="The rounds that a strategy remembers."),
+    click.option("--explore", is_flag=True, help="Keep the exploration rate epsilon symbolic."),
+    click.option(
+        "--learner",
+        type=click.Choice(["q", "sarsa"], case_sensitive=False),
+        default="q",
+        show_default=True,
+        help="Back up the maximum (q) or the epsilon-greedy mean (sarsa).",
+    ),
+)
+
+limit_option = click.option(
+    "--limit",
+    "rows",
+    type=click.IntRange(1),
+    default=DEFAULT_ROWS,
+    show_default=True,
+    help="The most rows in a table. JSON and CSV always hold everything.",
+)
+
+
+def vary_option(help: str) -> Decorator:
+    return click.option("--vary", multiple=True, metavar="NAME=LOW:HIGH[:STEPS]", help=help)
+
+
+def game_argument(*settings: str) -> Decorator:
+    """Pass the loaded game. Loading first reports bad input before the slow imports begin."""
+
+    def decorate(command: Command) -> Command:
+        @wraps(command)
+        def run(game: str, assume: tuple[str, ...], at: str, actions: int | None, **options: Any) -> Any:
+            return command(enumerator.load(game, assume=assume, at=at, actions=actions, settings=settings), **options)
+
+        return stacked(click.argument("game"), narrowing_options)(run)
+
+    return decorate
+
+
+def budget_options(command: Command) -> Command:
+    """Pass `timeout`, `progress`, and `max_time` and `jobs` if they are given."""
+
+    @wraps(command)
+    def run(*arguments: Any, max_time: float | None, jobs: int | None, **options: Any) -> Any:
+        given = {name: value for name, value in (("max_time", max_time), ("jobs", jobs)) if value is not None}
+        with progress_bars() as progress:
+            return command(*arguments, progress=progress, **given, **options)
+
+    return stacked(
+        click.option("--timeout", default=limits.TIMEOUT, show_default=True, help="Seconds for one solver query."),
+        click.option("--max-time", type=float, help=f"Seconds for the run.  [default: {limits.MAX_TIME:g}]"),
+        click.option("--jobs", type=int, help="The most worker processes to use."),
+    )(run)
+
+
+def reported(*style: str) -> Decorator:
+    """Show the result that the command returns. The options named in `style` go to its view."""
+
+    def decorate(command: Command) -> Command:
+        @wraps(command)
+        def run(*arguments: Any, format: str | None, output: Path | None, **options: Any) -> None:
+            chosen = choose_format(format, output)
+            check_destination(output)
+            rows, view_options = (
+                options.pop("rows", DEFAULT_ROWS),
+                {name: options.pop(name) for name in style},
+            )
+            emit(command(*arguments, **options), chosen, output, rows, **view_options)
+
+        return stacked(
+            click.option("--format", type=click.Choice(list(FORMATS), case_sensitive=False), help="[default: table]"),
+            click.option("--output", "-o", type=FILE, help="Write to a file, whose extension picks the format."),
+        )(run)
+
+    return decorate
+
+
+def check_destination(path: Path | None) -> None:
+    """Fail before the work, not after it."""
+    if path and not path.parent.is_dir():
+        raise InputError(f"Cannot write {path}: there is no folder {path.parent}.")
+
+
+def emit(result: object, format: str, output: Path | None, rows: int = DEFAULT_ROWS, **style: Any) -> None:
+    from enumerator.api.display import view_of
+
+    text = render(view_of(result, **style), format, rows, terminal=output is None)
+    if output:
+        write_text(output, text)
+    else:
+        # Bytes, so that the output is UTF-8 whatever the locale.
+        click.echo(text.encode(), nl=False)
+    if not getattr(result, "complete", True):
+        click.echo("Some results are undecided; the output lists them.", err=True)
+        sys.exit(UNDECIDED_STATUS)

@@ -1,0 +1,1 @@
+"""Results as console tables, JSON, CSV, Markdown, LaTeX, HTML and figures."""

@@ -1,0 +1,82 @@
+"""What a report says, apart from the format that shows it."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+Result = TypeVar("Result")
+
+DEFAULT_ROWS = 40
+
+
+@dataclass(frozen=True)
+class Math:
+    """A formula that we wrote, in the plain syntax of JSON output: `R + delta*T > T + delta*P`."""
+
+    text: str
+
+
+Line = str | Math | tuple[str | Math, ...]
+"""Strings are always shown as text, whatever characters they hold."""
+Cell = Line | list[Line]
+
+
+@dataclass(frozen=True)
+class Table:
+    columns: Sequence[Line]
+    rows: Sequence[Sequence[Cell]]
+    title: str = ""
+
+
+@dataclass(frozen=True)
+class Document:
+    title: str
+    facts: Sequence[tuple[str, Line]] = ()
+    tables: Sequence[Table] = ()
+    notes: Sequence[Line] = ()
+
+
+class View(ABC, Generic[Result]):
+    """How one kind of result is shown."""
+
+    def __init__(self, result: Result) -> None:
+        self.result = result
+
+    @abstractmethod
+    def json(self) -> dict[str, Any]:
+        """Everything. Fractions, algebraic numbers, polynomials, ratios and conditions may stay as they are."""
+
+    @abstractmethod
+    def records(self) -> Iterable[Sequence[object]]:
+        """Everything, for CSV: the header and then the rows."""
+
+    @abstractmethod
+    def document(self, limit: int) -> Document:
+        """A report for people, with at most `limit` rows in a table."""
+
+
+def lines(cell: Cell) -> list[tuple[str | Math, ...]]:
+    """A cell as lines of pieces, with control characters made visible."""
+    split = [line if isinstance(line, tuple) else (line,) for line in (cell if isinstance(cell, list) else [cell])]
+    return [tuple(printable(piece) if isinstance(piece, str) else piece for piece in line) for line in split]
+
+
+def printable(text: str) -> str:
+    return re.sub("[\x00-\x1f\x7f-\x9f]", lambda match: " " if match[0].isspace() else repr(match[0])[1:-1], text)
+
+
+def joined(pieces: Iterable[str | Math], separator: str = ", ") -> tuple[str | Math, ...]:
+    return tuple(part for piece in pieces for part in (separator, piece))[1:]
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def cut_note(total: int, limit: int, noun: str = "rows") -> list[Line]:
+    """The note for a table that was cut to `limit` rows."""
+    if total <= limit:
+        return []
+    return [f"Showing {limit:,} of {total:,} {noun}. Raise --limit for more; JSON and CSV hold them all."]

@@ -1,0 +1,180 @@
+"""Games, numbers, conditions and strategies, worded alike in every report."""
+
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from functools import lru_cache
+from math import isqrt
+from typing import Any
+
+from flint import fmpz
+
+from enumerator.algebra.conditions import Condition
+from enumerator.algebra.intervals import Interval
+from enumerator.algebra.numbers import Algebraic, Number, Point
+from enumerator.algebra.polynomials import EPSILON, write
+from enumerator.games.game import Game
+from enumerator.render.document import Line, Math, joined
+from enumerator.repeated.cycles import Cycle
+from enumerator.repeated.game import RepeatedGame
+from enumerator.repeated.profiles import Domain
+from enumerator.repeated.strategies import strategy_names
+
+_LEARNERS = {"q": "Q-learning", "sarsa": "Expected SARSA"}
+_LISTED_STATES = 9
+_LISTED_ACTIONS = 8
+
+
+def game_json(game: Game) -> dict[str, Any]:
+    return {
+        "game": game.name,
+        "actions": game.actions,
+        "assumptions": [*map(str, sorted({a.condition for a in game.assumptions})), *_equations(game)],
+        "at": {**game.fixed, **game.settings},
+    }
+
+
+def repeated_json(repeated: RepeatedGame) -> dict[str, Any]:
+    return game_json(repeated.game) | {
+        "memory": repeated.memory,
+        "learner": repeated.learner,
+        "cooperate": _cooperative_labels(repeated),
+    }
+
+
+def domain_json(domain: Domain) -> dict[str, Any]:
+    found = {"conditions": [str(c) for c in domain.conditions], "witness": _exact_point(domain.witness)}
+    if domain.solved.parameter:
+        return found | {"intervals": [vars(interval) for interval in domain.solved.intervals]}
+    return found | {"thresholds": [str(threshold) for threshold in domain.solved.thresholds]}
+
+
+@lru_cache(maxsize=4096)
+def cycle_json(cycle: Cycle) -> dict[str, Any]:
+    return {"cycle": cycle.labels, "payoffs": [write(payoff) for payoff in cycle.payoffs]}
+
+
+def game_facts(game: Game) -> list[tuple[str, Line]]:
+    chains = dict.fromkeys(a.chain for a in game.assumptions)
+    equations = [text for text in _equations(game) if not any(_ties(text, chain) for chain in chains)]
+    values = {**game.fixed, **game.settings}
+    order = sorted(values, key=lambda name: name in ("delta", EPSILON, *game.settings))
+    facts = [
+        ("Assuming", joined(map(Math, [*chains, *equations]))),
+        ("At", point({name: values[name] for name in order if name != EPSILON or values[name]})),
+    ]
+    return [(label, line) for label, line in facts if line]
+
+
+def repeated_facts(repeated: RepeatedGame) -> list[tuple[str, Line]]:
+    game = repeated.game
+    facts = game_facts(game)
+    if max(game.shape) <= _LISTED_ACTIONS:
+        lists = dict.fromkeys(", ".join(f"{a} = {label}" for a, label in enumerate(own)) for own in game.actions)
+        facts.append(("Actions", "; ".join(lists)))
+    labels = _cooperative_labels(repeated)
+    facts.append(("Cooperation", "/".join(dict.fromkeys(labels)) if labels else "no action ranks first for all"))
+    states = f"{repeated.states:,} states, oldest round first"
+    if repeated.states <= _LISTED_STATES:
+        states = "states " + " ".join(repeated.state_labels())
+    facts.append(("Memory", f"{repeated.memory}; {states}; own action first" if repeated.memory else "none"))
+    exploration = "no exploration" if repeated.exploration.is_zero() else "ε-greedy"
+    return [*facts, ("Learner", f"{_LEARNERS[repeated.learner]}, {exploration}")]
+
+
+def number(value: Number) -> str:
+    """A plain formula for a number. One that needs more than a square root is rounded."""
+    if isinstance(value, Fraction):
+        return str(value)
+    return _surd(value) or f"{float(value):.6g}..."
+
+
+def point(values: Point) -> tuple[str | Math, ...]:
+    return joined(Math(f"{name} = {number(value)}") for name, value in values.items())
+
+
+def conditions(given: Iterable[Condition]) -> list[Line]:
+    return [Math(str(condition)) for condition in given] or ["always"]
+
+
+def domain_lines(domain: Domain) -> list[Line]:
+    """The conditions, then what they come to when solved."""
+    solved, written = domain.solved, conditions(domain.conditions)
+    if solved.parameter and domain.conditions:
+        restated = [interval_line(solved.parameter, part, first=not i) for i, part in enumerate(solved.intervals)]
+    else:
+        restated = [(Math(str(threshold)),) for threshold in solved.thresholds]
+    opening = "that is, " if solved.parameter or len(restated) == len(written) else "so "
+    return [*written, *((opening, *line) if not i else line for i, line in enumerate(restated))]
+
+
+def interval_line(name: str, interval: Interval, first: bool = True) -> tuple[str | Math, ...]:
+    """`1/2 < δ < 1`. All but the `first` of a union start with "or"."""
+    low = "" if interval.low is None else f"{number(interval.low)} {'<=' if interval.includes_low else '<'} "
+    high = "" if interval.high is None else f" {'<=' if interval.includes_high else '<'} {number(interval.high)}"
+    single = interval.low is not None and interval.low == interval.high
+    text = f"{name} = {number(interval.low)}" if single and interval.low is not None else f"{low}{name}{high}"
+    return ("" if first else "or ", Math(text))
+
+
+def cycle_line(cycle: Cycle) -> Line:
+    """`CD → DC: (T + S)/2`: the outcomes, then the average payoffs, once if they are all equal."""
+    length = len(cycle.outcomes)
+    payoffs = []
+    for payoff in cycle.payoffs:
+        total = write(payoff * length)
+        payoffs.append(f"({total})/{length}" if length > 1 and " " in total else write(payoff))
+    shown = payoffs[:1] if len(set(payoffs)) == 1 else payoffs
+    return (" → ".join(cycle.labels) + ": ", *joined(map(Math, shown)))
+
+
+class Namer:
+    """Writes strategies with their names, where they have any."""
+
+    def __init__(self, repeated: RepeatedGame) -> None:
+        self.names = [strategy_names(repeated, player) for player in repeated.game.players]
+
+    def strategy(self, digits: str, player: int = 0) -> str:
+        return f"{digits} {self.names[player].get(digits, '')}".strip()
+
+    def profile(self, strategies: Sequence[str]) -> list[Line]:
+        """A line for each player, or one line if all read the same."""
+        written: list[Line] = [self.strategy(digits, player) for player, digits in enumerate(strategies)]
+        return written[:1] if len(set(written)) == 1 else written
+
+
+def _cooperative_labels(repeated: RepeatedGame) -> list[str] | None:
+    if repeated.cooperate is None:
+        return None
+    return [labels[action] for labels, action in zip(repeated.game.actions, repeated.cooperate, strict=True)]
+
+
+def _equations(game: Game) -> list[str]:
+    return [f"{name} = {write(image)}" for name, image in game.bound.items() if name not in game.fixed]
+
+
+def _ties(equation: str, chain: str) -> bool:
+    return equation in chain or " = ".join(equation.split(" = ")[::-1]) in chain
+
+
+def _exact_point(values: Point) -> dict[str, str | Algebraic]:
+    return {name: str(value) if isinstance(value, Fraction) else value for name, value in values.items()}
+
+
+def _surd(value: Algebraic) -> str | None:
+    """The quadratic formula, in lowest terms."""
+    if len(value.coefficients) != 3 or max(map(abs, value.coefficients)) > 10**6:
+        return None
+    c, b, a = value.coefficients
+    discriminant = b * b - 4 * a * c
+    square_free = 1
+    for prime, power in fmpz(discriminant).factor():
+        square_free *= int(prime) ** (power % 2)
+    centre, spread = Fraction(-b, 2 * a), Fraction(isqrt(discriminant // square_free), 2 * a)
+    denominator = (centre.denominator * spread).denominator * centre.denominator
+    offset, multiple = int(centre * denominator), int(spread * denominator)
+    root = f"{multiple}*sqrt({square_free})".removeprefix("1*")
+    if not value.exceeds(centre):
+        top = f"{offset} - {root}" if offset else f"-{root}"
+    else:
+        top = f"{root} {'-' if offset < 0 else '+'} {abs(offset)}" if offset else root
+    return top if denominator == 1 else f"({top})/{denominator}" if offset else f"{top}/{denominator}"
