@@ -6,8 +6,13 @@ from fractions import Fraction
 from itertools import groupby, pairwise
 from math import ceil, floor
 
+from flint import fmpq_poly
+
 from enumerator.algebra.conditions import Condition
 from enumerator.algebra.numbers import Number, enclosure, roots_of, simplest_between
+from enumerator.algebra.polynomials import coefficients, rational
+
+_SLACK = Fraction(1, 100)
 
 
 @dataclass(frozen=True)
@@ -22,12 +27,33 @@ class Interval:
 
 def solve(name: str, conditions: Iterable[Condition]) -> list[Interval]:
     """The values of `name` at which all the conditions hold, as disjoint intervals in increasing order."""
-    zeros = {c: set() if c.polynomial.is_zero() else set(roots_of(c.polynomial)) for c in conditions}
+    zeros: dict[Condition, set[Number]] = {}
+    intervals = [Interval(None, None)]
+    for condition in conditions:
+        if condition not in zeros and not _plainly_holds(condition, intervals[0].low, intervals[-1].high):
+            zeros[condition] = set() if condition.polynomial.is_zero() else set(roots_of(condition.polynomial))
+            if not (intervals := _where_all_hold(name, zeros)):
+                break
+    return intervals
+
+
+def _plainly_holds(condition: Condition, low: Number | None, high: Number | None) -> bool:
+    """Descartes' rule of signs on [low, high]. It is far cheaper than finding roots."""
+    if low is None or high is None or condition.relation == "=":
+        return False
+    start, end = rational(enclosure(low, _SLACK)[0]), rational(enclosure(high, _SLACK)[1])
+    on_unit = fmpq_poly(coefficients(condition.polynomial))(fmpq_poly([start, end - start]))
+    signs = fmpq_poly(on_unit.coeffs()[::-1])(fmpq_poly([1, 1])).coeffs()
+    return bool(signs) and min(signs) >= 0 and on_unit(0) > 0 and on_unit(1) > 0
+
+
+def _where_all_hold(name: str, zeros: dict[Condition, set[Number]]) -> list[Interval]:
     roots = sorted({root for found in zeros.values() for root in found})
     pieces: list[tuple[bool, Interval]] = []
     for low, high in pairwise([None, *roots, None]):
         # No polynomial changes sign between neighbouring roots, nor at a root of another.
-        holds = {c: c.holds({name: _inside(low, high)}) for c in zeros}
+        sample = {name: _inside(low, high)}
+        holds = {c: c.holds(sample) for c in zeros}
         pieces.append((all(holds.values()), Interval(low, high)))
         if high is not None:
             at_root = all(c.admits(0) if high in zeros[c] else holds[c] for c in zeros)

@@ -9,7 +9,8 @@ from typing import Any
 
 from flint import fmpq_poly, fmpz_poly
 
-from enumerator.algebra.polynomials import Polynomial, fraction, rational, symbols, write_terms
+from enumerator.algebra import polynomials
+from enumerator.algebra.polynomials import Polynomial, fraction, rational, write_terms
 
 
 @total_ordering
@@ -82,9 +83,7 @@ def real_roots(coefficients: Sequence[Fraction | int]) -> list[Number]:
 
 def roots_of(polynomial: Polynomial) -> list[Number]:
     """The distinct real roots of a nonzero polynomial in at most one parameter."""
-    assert len(symbols(polynomial)) <= 1
-    by_power = {int(sum(monomial)): fraction(c) for monomial, c in polynomial.terms()}
-    return real_roots([by_power.get(power, 0) for power in range(max(by_power) + 1)])
+    return real_roots(list(map(fraction, polynomials.coefficients(polynomial))))
 
 
 def simplest_between(low: Number, high: Number) -> Fraction:

@@ -3,6 +3,7 @@
 import copyreg
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
+from functools import reduce
 from typing import Any
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
@@ -51,6 +52,13 @@ def terms(polynomial: Polynomial) -> list[tuple[Monomial, Fraction]]:
     return [(tuple(map(int, monomial)), fraction(value)) for monomial, value in polynomial.terms()]
 
 
+def coefficients(polynomial: Polynomial) -> list[fmpq]:
+    """Of a polynomial in at most one parameter, constant term first."""
+    assert len(symbols(polynomial)) <= 1
+    by_power = {int(sum(monomial)): value for monomial, value in polynomial.terms()}
+    return [by_power.get(power, fmpq()) for power in range(max(by_power, default=0) + 1)]
+
+
 def evaluate(polynomial: Polynomial, point: Mapping[str, Fraction]) -> Fraction:
     """The value at a point, which must give every name that occurs."""
     return value_of(polynomial.subs({name: rational(point[name]) for name in symbols(polynomial)}))
@@ -63,16 +71,19 @@ def substitute(polynomial: Polynomial, images: Mapping[str, Polynomial]) -> Poly
     return polynomial.compose(*(images.get(name, variable(ring, name)) for name in ring.names()))
 
 
+def content(numbers: Iterable[fmpq]) -> fmpq:
+    """The positive number that divides them into coprime integers."""
+    return reduce(fmpq.gcd, numbers, fmpq()) or fmpq(1)
+
+
 def primitive(polynomial: Polynomial) -> Polynomial:
-    """The positive multiple whose coefficients are coprime integers."""
-    content = fmpq()
-    for coefficient in polynomial.coeffs():
-        content = content.gcd(coefficient)
-    return polynomial / content if content else polynomial
+    return polynomial / content(polynomial.coeffs())
 
 
 def write(polynomial: Polynomial) -> str:
     """The polynomial as `R + delta*T`: lowest powers of δ and ε first, then positive terms first."""
+    if polynomial.is_constant():
+        return str(polynomial)
     return write_terms(polynomial.context().names(), terms(polynomial))
 
 
@@ -100,8 +111,8 @@ def to_sympy(polynomial: Polynomial) -> Any:
     return sympy.Poly.from_dict(dict(terms(polynomial)), *generators, domain="QQ").as_expr()
 
 
-def _rebuild(names: tuple[str, ...], coefficients: Any) -> Polynomial:
-    return make_ring(names).from_dict(coefficients)
+def _rebuild(names: tuple[str, ...], summands: Any) -> Polynomial:
+    return make_ring(names).from_dict(summands)
 
 
 # FLINT's multivariate types do not pickle, and games and results travel to worker processes.

@@ -4,19 +4,19 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
-from enumerator.algebra.polynomials import Polynomial, evaluate, primitive, to_sympy, write
+from enumerator.algebra.polynomials import Polynomial, content, evaluate, to_sympy, write
 
 
 class Ratio:
-    """A rational function. Cancelling may change the denominator's sign, so compare it by value only."""
+    """A rational function. Its denominator may have either sign."""
 
     def __init__(self, numerator: Polynomial, denominator: Polynomial) -> None:
-        common = numerator.gcd(denominator)
-        numerator, denominator = numerator / common, denominator / common
-        scale = denominator.leading_coefficient() / primitive(denominator).leading_coefficient()
-        if write(denominator).startswith("-"):
-            scale = -scale
-        self.numerator, self.denominator = numerator / scale, denominator / scale
+        common = denominator if denominator.is_constant() else numerator.gcd(denominator)
+        self.numerator, self.denominator = numerator / common, denominator / common
+        if not self.denominator.is_one():
+            scale = content([*self.numerator.coeffs(), *self.denominator.coeffs()])
+            scale *= -1 if write(self.denominator).startswith("-") else 1
+            self.numerator, self.denominator = self.numerator / scale, self.denominator / scale
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Ratio) and str(self) == str(other)
@@ -28,7 +28,7 @@ class Ratio:
         top, bottom = write(self.numerator), write(self.denominator)
         if bottom == "1":
             return top
-        return f"{_bracket(top, ' /')}/{_bracket(bottom, ' *')}"
+        return f"{_bracket(top, ' ')}/{_bracket(bottom, ' *')}"
 
     def __repr__(self) -> str:
         return f"Ratio({self})"

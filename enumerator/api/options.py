@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, TypedDict, Unpack
 
 from enumerator import limits
 from enumerator.budget import Budget, Progress
+from enumerator.errors import InputError
 from enumerator.games.assumptions import Values
 from enumerator.games.game import Game
 from enumerator.games.load import Source, load
@@ -63,3 +64,10 @@ def prepare_repeated(
 
     loaded, budget = prepare(game, settings, **options)
     return repeat(loaded, budget, memory, learner, explore), budget
+
+
+def player_index(number: int, game: Game) -> int:
+    """Users count players from 1."""
+    if number - 1 not in game.players:
+        raise InputError(f"There is no player {number}. Players are numbered from 1 to {len(game.players)}.")
+    return number - 1

@@ -4,12 +4,13 @@ Q(s, a) is the value of taking action a in state s and then following the profil
 ε-greedily. Q-learning values its own later actions as greedy; Expected SARSA values them as ε-greedy.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from typing import NamedTuple
 
 from enumerator import limits
 from enumerator.algebra.linear import solve_linear
 from enumerator.algebra.polynomials import Polynomial
+from enumerator.algebra.ratios import Ratio
 from enumerator.errors import InputError
 from enumerator.repeated.game import Play, RepeatedGame
 from enumerator.repeated.streams import Streams, Value
@@ -30,11 +31,33 @@ class Deviation(NamedTuple):
         """Positive exactly where the profile's own action is strictly better."""
         return self.kept.advantage(self.taken)
 
+    def gain(self, repeated: RepeatedGame) -> Ratio:
+        """The deviation's Q-value less that of the profile's own action."""
+        return total(self.taken.minus(self.kept), repeated)
+
+
+def total(value: Value, repeated: RepeatedGame) -> Ratio:
+    """The discounted sum itself, without the factor 1 − δ."""
+    return Ratio(value.numerator, value.denominator * (1 - repeated.discount))
+
 
 def q_values(repeated: RepeatedGame, play: Play, player: int) -> QTable:
-    if repeated.exploration.is_zero():
-        return _greedy(repeated, play, player)
-    return _exploring(repeated, play, player)
+    value = _greedy(repeated, play, player) if repeated.exploration.is_zero() else _exploring(repeated, play, player)
+    rows = {
+        situation: [value(state, outcome) for outcome in repeated.deviations[play[state]][player]]
+        for situation, state in representatives(repeated, play, player).items()
+    }
+    return [rows[situation] for situation in situations(repeated, play, player)]
+
+
+def situations(repeated: RepeatedGame, play: Play, player: int) -> list[int]:
+    """A number for each state. States with the same suffix and the same actions by the others share Q-values."""
+    return [repeated.successor(state, repeated.deviations[outcome][player][0]) for state, outcome in enumerate(play)]
+
+
+def representatives(repeated: RepeatedGame, play: Play, player: int) -> dict[int, int]:
+    """One state for each situation."""
+    return {situation: state for state, situation in enumerate(situations(repeated, play, player))}
 
 
 def deviations(repeated: RepeatedGame, play: Play, player: int, table: QTable) -> Iterator[Deviation]:
@@ -62,19 +85,13 @@ def trembles(
     return chances
 
 
-def _greedy(repeated: RepeatedGame, play: Play, player: int) -> QTable:
+def _greedy(repeated: RepeatedGame, play: Play, player: int) -> Callable[[int, int], Value]:
     streams = Streams(repeated)
     onward = streams.of(play, range(repeated.states))
-    return [
-        [
-            streams.value(streams.after(outcome, onward[repeated.successor(state, outcome)]), player)
-            for outcome in repeated.deviations[intended][player]
-        ]
-        for state, intended in enumerate(play)
-    ]
+    return lambda state, now: streams.value(streams.after(now, onward[repeated.successor(state, now)]), player)
 
 
-def _exploring(repeated: RepeatedGame, play: Play, player: int) -> QTable:
+def _exploring(repeated: RepeatedGame, play: Play, player: int) -> Callable[[int, int], Value]:
     game, delta, epsilon = repeated.game, repeated.discount, repeated.exploration
     numeric = delta.is_constant() and epsilon.is_constant()
     if repeated.states > (limit := limits.EXPLORING_NUMERIC_STATES if numeric else limits.EXPLORING_STATES):
@@ -94,10 +111,10 @@ def _exploring(repeated: RepeatedGame, play: Play, player: int) -> QTable:
     values, denominator = solve_linear(matrix, rewards)
 
     def q_value(state: int, intended: int) -> Value:
-        total = zero
+        expected = zero
         for outcome, chance in trembles(repeated, intended, others, epsilon).items():
             onward = values[repeated.successor(state, outcome)]
-            total += chance * (game.payoffs[outcome][player] * denominator + delta * onward)
-        return Value((1 - delta) * total, denominator)
+            expected += chance * (game.payoffs[outcome][player] * denominator + delta * onward)
+        return Value((1 - delta) * expected, denominator)
 
-    return [[q_value(state, o) for o in repeated.deviations[play[state]][player]] for state in range(len(play))]
+    return q_value

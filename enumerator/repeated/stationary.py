@@ -41,7 +41,7 @@ def limit_distribution(repeated: RepeatedGame, play: Play) -> list[Fraction]:
 
 def cooperation(repeated: RepeatedGame, plays: Integers) -> list[Fraction | None]:
     """For each play, the probability as ε → 0 that everyone cooperated in the latest round."""
-    if repeated.cooperate is None:
+    if repeated.cooperate is None or not len(plays):
         return [None] * len(plays)
     target, size = repeated.game.index(repeated.cooperate), max(1, _BATCH_ENTRIES // repeated.states**2)
     pairs: list[tuple[int, int]] = []
@@ -81,20 +81,17 @@ def _tree_weights(repeated: RepeatedGame, plays: Integers, exact: bool) -> NDArr
     for k in range(count - 1, 0, -1):
         leaving_order, leaving = _leading(order[k, :k], size[k, :k])
         pivots = pivots * leaving
-        sources = np.flatnonzero(order[:k, k].min(axis=1, initial=_NEVER) < _NEVER)
-        targets = np.flatnonzero(order[k, :k].min(axis=1, initial=_NEVER) < _NEVER)
+        # Every outcome has some chance, so which transitions exist is the same for all plays.
+        sources, targets = np.flatnonzero(order[:k, k, 0] < _NEVER), np.flatnonzero(order[k, :k, 0] < _NEVER)
         order[sources, k] -= leaving_order
         size[sources, k] /= leaving
-        for source in sources:
-            through, direct = order[source, k] + order[k, targets], order[source, targets]
-            order[source, targets] = np.minimum(through, direct)
-            # Exact products are costly, and most paths through k are of too high an order to count.
-            near = (through <= direct).any(axis=1)
-            through, direct, columns = through[near], direct[near], targets[near]
-            added = size[source, k] * size[k, columns]
-            size[source, columns] = np.where(direct <= through, size[source, columns], 0) + np.where(
-                through <= direct, added, 0
-            )
+        through, direct = order[sources, k, None] + order[k, targets], order[sources[:, None], targets]
+        # Exact products are costly, and most paths through k are of too high an order to count.
+        near = np.nonzero((through <= direct).any(axis=2))
+        through, direct, rows, columns = through[near], direct[near], sources[near[0]], targets[near[1]]
+        kept, added = size[rows, columns], size[rows, k] * size[k, columns]
+        size[rows, columns] = np.where(direct <= through, kept, 0) + np.where(through <= direct, added, 0)
+        order[rows, columns] = np.minimum(through, direct)
     mass_order, mass = np.zeros_like(order[0]), np.tile(pivots, (count, 1))
     for k in range(1, count):
         mass_order[k], mass[k] = _leading(mass_order[:k] + order[:k, k], mass[:k] * size[:k, k])

@@ -3,6 +3,8 @@
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
+from flint import fmpq
+
 from enumerator.algebra.polynomials import Polynomial
 from enumerator.repeated.game import Play, RepeatedGame
 
@@ -18,6 +20,15 @@ class Value(NamedTuple):
         if self.denominator == other.denominator:
             return self.numerator - other.numerator
         return self.numerator * other.denominator - other.numerator * self.denominator
+
+    def minus(self, other: "Value") -> "Value":
+        shared = self.denominator == other.denominator
+        return Value(self.advantage(other), self.denominator if shared else self.denominator * other.denominator)
+
+    @property
+    def number(self) -> fmpq:
+        """The value at a point."""
+        return self.numerator.leading_coefficient() / self.denominator.leading_coefficient()
 
 
 class Streams:

@@ -80,6 +80,10 @@ class Space:
             self._signs[key] = self._prove_sign(polynomial)
         return self._signs[key]
 
+    def vanishes(self, polynomial: Polynomial) -> bool:
+        """Whether the polynomial is zero everywhere. Only inequalities that pin a value can hide that."""
+        return polynomial.is_zero() or (not self._open and self.sign(polynomial) == 0)
+
     def feasible(self, conditions: Collection[Condition]) -> bool:
         return self.core(conditions) is None
 

@@ -1,0 +1,29 @@
+from collections.abc import Sequence
+from typing import Unpack
+
+from enumerator.api.display import attach
+from enumerator.api.options import RepeatedOptions, player_index, prepare_repeated
+from enumerator.games.load import Source
+from enumerator.render.responses import ResponsesView
+from enumerator.repeated import responses as table
+from enumerator.repeated.strategies import parse_profile
+
+attach(table.Responses, ResponsesView)
+
+
+def responses(
+    game: Source, *, opponent: str | Sequence[str] = (), player: int | None = None, **options: Unpack[RepeatedOptions]
+) -> table.Responses:
+    """Each best response with its conditions: to every opponent, or to the `opponent` strategies given.
+
+    `player`, counted from 1, is the one who responds.
+    """
+    repeated, budget = prepare_repeated(game, **options)
+    index = player_index(1 if player is None else player, repeated.game)
+    queries: list[table.Query]
+    if opponent:
+        others = [other for other in repeated.game.players if other != index]
+        queries = [(index, parse_profile([opponent] if isinstance(opponent, str) else opponent, repeated, others))]
+    else:
+        queries = table.all_queries(repeated, [] if player is None else [index])
+    return table.responses(repeated, repeated.space(budget), queries)

@@ -1,0 +1,19 @@
+from typing import Any
+
+import click
+
+import enumerator
+from enumerator.cli.options import budget_options, game_argument, limit_option, repeated_options, reported
+
+
+@click.command()
+@reported()
+@game_argument()
+@repeated_options
+@click.option("--opponent", multiple=True, metavar="STRATEGY", help="Respond only to this; repeat for more opponents.")
+@click.option("--player", type=int, help="The player who responds, counted from 1.")
+@limit_option
+@budget_options
+def responses(game: Any, **options: Any) -> object:
+    """List each best response with its conditions."""
+    return enumerator.responses(game, **options)

@@ -1,0 +1,20 @@
+"""One player's exact best response at a point."""
+
+from enumerator.repeated.game import Play, RepeatedGame
+from enumerator.repeated.q_values import QTable, q_values, representatives, situations
+
+
+def best_response(repeated: RepeatedGame, play: Play, player: int) -> tuple[list[int], QTable]:
+    """The play once the player best-responds, and its Q-values. The lowest-numbered action wins a tie.
+
+    Policy iteration, starting from the player's own part of `play`.
+    """
+    by_state, states = situations(repeated, play, player), representatives(repeated, play, player)
+    while True:
+        table = q_values(repeated, play, player)
+        rows = {situation: [value.number for value in table[state]] for situation, state in states.items()}
+        best = {situation: row.index(max(row)) for situation, row in rows.items()}
+        improved = [repeated.deviations[o][player][best[s]] for o, s in zip(play, by_state, strict=True)]
+        if improved == list(play):
+            return improved, table
+        play = improved
