@@ -27,24 +27,33 @@ class Interval:
 
 def solve(name: str, conditions: Iterable[Condition]) -> list[Interval]:
     """The values of `name` at which all the conditions hold, as disjoint intervals in increasing order."""
+    return narrow(name, conditions)[0]
+
+
+def narrow(name: str, conditions: Iterable[Condition]) -> tuple[list[Interval], list[Condition]]:
+    """As `solve`, with the conditions that cut something away. It stops reading once nothing is left."""
     zeros: dict[Condition, set[Number]] = {}
-    intervals = [Interval(None, None)]
+    intervals, seen = [Interval(None, None)], set()
     for condition in conditions:
-        if condition not in zeros and not _plainly_holds(condition, intervals[0].low, intervals[-1].high):
-            zeros[condition] = set() if condition.polynomial.is_zero() else set(roots_of(condition.polynomial))
-            if not (intervals := _where_all_hold(name, zeros)):
+        if condition not in seen and not _plainly_holds(condition, intervals[0], intervals[-1]):
+            roots = set() if condition.polynomial.is_zero() else set(roots_of(condition.polynomial))
+            if (narrower := _where_all_hold(name, zeros | {condition: roots})) != intervals:
+                intervals, zeros[condition] = narrower, roots
+            if not intervals:
                 break
-    return intervals
+        seen.add(condition)
+    return intervals, list(zeros)
 
 
-def _plainly_holds(condition: Condition, low: Number | None, high: Number | None) -> bool:
-    """Descartes' rule of signs on [low, high]. It is far cheaper than finding roots."""
-    if low is None or high is None or condition.relation == "=":
+def _plainly_holds(condition: Condition, first: Interval, last: Interval) -> bool:
+    """Descartes' rule of signs on a span of the intervals. It is far cheaper than finding roots."""
+    if first.low is None or last.high is None or condition.relation == "=":
         return False
-    start, end = rational(enclosure(low, _SLACK)[0]), rational(enclosure(high, _SLACK)[1])
+    start, end = rational(enclosure(first.low, _SLACK)[0]), rational(enclosure(last.high, _SLACK)[1])
     on_unit = fmpq_poly(coefficients(condition.polynomial))(fmpq_poly([start, end - start]))
     signs = fmpq_poly(on_unit.coeffs()[::-1])(fmpq_poly([1, 1])).coeffs()
-    return bool(signs) and min(signs) >= 0 and on_unit(0) > 0 and on_unit(1) > 0
+    ends = [0] * first.includes_low + [1] * last.includes_high
+    return bool(signs) and min(signs) >= 0 and all(on_unit(x) > 0 for x in ends)
 
 
 def _where_all_hold(name: str, zeros: dict[Condition, set[Number]]) -> list[Interval]:

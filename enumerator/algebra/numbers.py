@@ -116,7 +116,8 @@ def _roots_of_irreducible(polynomial: fmpz_poly) -> list[Number]:
     if len(coefficients) == 2:
         return [Fraction(-coefficients[0], coefficients[1])]
     # Arb returns disjoint balls with one root each, and gives real roots an imaginary part of exactly zero.
-    balls = [root.real for root, _ in polynomial.complex_roots() if root.imag.is_zero()]
+    roots: Any = polynomial.complex_roots()
+    balls = [root.real for root, _ in roots if root.imag.is_zero()]
     exact = [(fraction(ball.mid().fmpq()), fraction(ball.rad().fmpq())) for ball in balls]
     tight = [(middle - radius, middle + radius) for middle, radius in exact]
     return [Algebraic(coefficients, *_widen(interval, tight)) for interval in tight]

@@ -16,6 +16,15 @@ class Cycle:
     """Each player's long-run average."""
 
 
+def walk(repeated: RepeatedGame, play: Play, state: int) -> tuple[list[int], int]:
+    """The states that play visits from `state`, and the position at which their cycle begins."""
+    positions: dict[int, int] = {}
+    while state not in positions:
+        positions[state] = len(positions)
+        state = repeated.successor(state, play[state])
+    return list(positions), positions[state]
+
+
 def state_cycles(repeated: RepeatedGame, play: Play | Mapping[int, int], starts: Iterable[int]) -> list[list[int]]:
     """The cycles of states that are reached from `starts`."""
     visited_from: dict[int, int] = {}

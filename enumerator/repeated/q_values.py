@@ -4,7 +4,7 @@ Q(s, a) is the value of taking action a in state s and then following the profil
 ε-greedily. Q-learning values its own later actions as greedy; Expected SARSA values them as ε-greedy.
 """
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from enumerator import limits
@@ -15,8 +15,20 @@ from enumerator.errors import InputError
 from enumerator.repeated.game import Play, RepeatedGame
 from enumerator.repeated.streams import Streams, Value
 
-QTable = list[list[Value]]
-"""By state, in player 1's view, and then by the player's own action."""
+
+class QTable:
+    """By state, in player 1's view, and then by the player's own action. A row is computed when first read."""
+
+    def __init__(self, repeated: RepeatedGame, play: Play, player: int) -> None:
+        self._value = (_greedy if repeated.exploration.is_zero() else _exploring)(repeated, play, player)
+        self._choices = [repeated.deviations[outcome][player] for outcome in play]
+        self._situations = situations(repeated, play, player)
+        self._rows: dict[int, list[Value]] = {}
+
+    def __getitem__(self, state: int) -> list[Value]:
+        if (situation := self._situations[state]) not in self._rows:
+            self._rows[situation] = [self._value(state, outcome) for outcome in self._choices[state]]
+        return self._rows[situation]
 
 
 class Deviation(NamedTuple):
@@ -42,12 +54,7 @@ def total(value: Value, repeated: RepeatedGame) -> Ratio:
 
 
 def q_values(repeated: RepeatedGame, play: Play, player: int) -> QTable:
-    value = _greedy(repeated, play, player) if repeated.exploration.is_zero() else _exploring(repeated, play, player)
-    rows = {
-        situation: [value(state, outcome) for outcome in repeated.deviations[play[state]][player]]
-        for situation, state in representatives(repeated, play, player).items()
-    }
-    return [rows[situation] for situation in situations(repeated, play, player)]
+    return QTable(repeated, play, player)
 
 
 def situations(repeated: RepeatedGame, play: Play, player: int) -> list[int]:
@@ -60,9 +67,11 @@ def representatives(repeated: RepeatedGame, play: Play, player: int) -> dict[int
     return {situation: state for state, situation in enumerate(situations(repeated, play, player))}
 
 
-def deviations(repeated: RepeatedGame, play: Play, player: int, table: QTable) -> Iterator[Deviation]:
-    """Every other action in every state, with the states in the player's own order."""
-    for state in repeated.views[player].tolist():
+def deviations(
+    repeated: RepeatedGame, play: Play, player: int, table: QTable, states: Iterable[int] | None = None
+) -> Iterator[Deviation]:
+    """Every other action in each of `states`; by default in all, in the player's own order."""
+    for state in repeated.views[player].tolist() if states is None else states:
         own = repeated.game.outcomes[play[state]][player]
         for action, value in enumerate(table[state]):
             if action != own:
