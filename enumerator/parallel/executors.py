@@ -1,0 +1,67 @@
+"""Local workers and a Dask cluster, both behind `concurrent.futures.Executor`."""
+
+import multiprocessing
+import os
+import signal
+from collections.abc import Iterator
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, ProcessPoolExecutor
+from contextlib import contextmanager
+from multiprocessing.connection import Connection, wait
+from threading import Thread
+from typing import Any
+
+from enumerator.errors import InputError, excerpt
+
+CONNECT_SECONDS = 4  # a scheduler that is up answers in milliseconds
+
+_RESUME = "Run the same command again to resume."
+
+
+@contextmanager
+def local_workers(count: int) -> Iterator[Executor]:
+    """Processes that end as soon as the block does, even in the middle of a job."""
+    heard, stop = multiprocessing.Pipe(duplex=False)
+    with heard, stop, ProcessPoolExecutor(count, initializer=_follow_parent, initargs=(heard,)) as executor:
+        try:
+            yield executor
+        except BrokenExecutor:
+            raise InputError(f"A worker process died, perhaps for lack of memory. Lower --jobs. {_RESUME}") from None
+        finally:
+            stop.send_bytes(b"")
+
+
+def _follow_parent(stop: Connection) -> None:
+    """Leave Ctrl-C to the parent, and exit when it says so or dies."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+
+    def watch() -> None:
+        wait([stop, parent.sentinel])
+        os._exit(0)
+
+    Thread(target=watch, daemon=True).start()
+
+
+@contextmanager
+def cluster(address: str) -> Iterator[Executor]:
+    """The workers of a running Dask scheduler, which gives a lost worker's jobs to the others."""
+    try:
+        from distributed import Client, KilledWorker
+    except ImportError:
+        raise InputError('--scheduler needs Dask: pip install "equilibrium-enumerator[cluster]".') from None
+    try:
+        client: Any = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
+    except (OSError, ValueError, RuntimeError, TypeError) as error:
+        raise InputError(
+            f"Cannot reach a Dask scheduler at '{excerpt(address)}': {excerpt(str(error), 200)}. "
+            "Start one with `dask scheduler` and give the address that it prints, such as tcp://127.0.0.1:8786."
+        ) from None
+    try:
+        yield client.get_executor(pure=False)
+    except (CancelledError, KilledWorker):
+        raise InputError(f"The cluster at {address} lost its scheduler or too many workers. {_RESUME}") from None
+    except ImportError as error:
+        raise InputError(f"The cluster lacks {error.name}. Install this package on every node.") from None
+    finally:
+        client.close()

@@ -1,0 +1,97 @@
+"""One function over many inputs, with the same results wherever it runs and however often it is interrupted."""
+
+import json
+from collections.abc import Callable, Generator, Mapping, Sequence
+from contextlib import closing, suppress
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from threading import TIMEOUT_MAX
+from typing import Any, TypedDict
+
+from enumerator.budget import Budget
+from enumerator.errors import InputError, Undecided
+from enumerator.parallel.store import Job, open_store
+
+Work = Callable[[Any, Budget], Any]
+"""A module-level function from JSON data to JSON data other than None. The inputs alone decide its result."""
+
+
+class SweepOptions(TypedDict, total=False):
+    scheduler: str | None
+    """The address of a Dask scheduler. Without it, `budget.jobs` local processes do the work."""
+    store: str | Path | None
+    """A folder that keeps finished chunks. Without it they stay in the user's cache until the sweep ends."""
+
+
+def sweep(
+    stage: str,
+    work: Work,
+    inputs: Sequence[Any],
+    budget: Budget,
+    *,
+    scheduler: str | None = None,
+    store: str | Path | None = None,
+    final: Callable[[Any], bool] = lambda _result: True,
+) -> list[Any]:
+    """`work` on each input, in order. None stands for a job that raised `Undecided` or that the time did not reach.
+
+    Only results that are `final` are stored, so one that a time limit cut short is computed again.
+    """
+    chunks, name = open_store(store), f"{work.__module__}.{work.__qualname__}"
+    jobs = [{"work": name, "version": _version(), "inputs": given} for given in inputs]
+    results = [chunks.load(job) for job in jobs]
+    waiting = {index: job for index, job in enumerate(jobs) if results[index] is None}
+    with closing(_completed(work, waiting, budget, scheduler)) as completed:
+        for done, (index, text) in enumerate(completed, start=len(jobs) - len(waiting) + 1):
+            results[index] = result = json.loads(text)
+            if result is not None and final(result):
+                chunks.save(waiting.pop(index), result)
+            if budget.progress:
+                budget.progress(stage, done, len(jobs))
+    if not waiting:
+        chunks.finish(jobs)
+    return results
+
+
+def _completed(
+    work: Work, jobs: Mapping[int, Job], budget: Budget, scheduler: str | None
+) -> Generator[tuple[int, str], None, None]:
+    workers = min(budget.jobs, len(jobs))
+    if scheduler is None and workers <= 1:
+        for index, job in list(jobs.items()):
+            if budget.remaining > 0:
+                yield index, _run(work, job, replace(budget, progress=None))
+        return
+
+    from concurrent.futures import as_completed
+
+    from enumerator.parallel.executors import cluster, local_workers
+
+    with local_workers(workers) if scheduler is None else cluster(scheduler) as executor:
+        limits = budget.timeout, budget.max_time
+        futures = {executor.submit(_run_elsewhere, work, job, *limits): index for index, job in jobs.items()}
+        with suppress(TimeoutError):
+            for future in as_completed(futures, min(budget.remaining, TIMEOUT_MAX)):
+                yield futures.pop(future), future.result()
+
+
+def _run(work: Work, job: Job, budget: Budget) -> str:
+    """Every result passes through JSON, so a fresh one cannot differ from a stored one."""
+    try:
+        return json.dumps(work(job["inputs"], budget))
+    except Undecided:
+        return json.dumps(None)
+
+
+def _run_elsewhere(work: Work, job: Job, timeout: float, max_time: float) -> str:
+    if job["version"] != _version():
+        raise InputError(f"A worker has version {_version()}, and this is {job['version']}. Install the same on both.")
+    return _run(work, job, Budget(timeout, max_time))
+
+
+@cache
+def _version() -> str:
+    from importlib.metadata import version
+
+    return version("equilibrium-enumerator")
