@@ -33,7 +33,7 @@ def make_game(
     check_shape([len(labels) for labels in actions])
     if ring is None:
         ring = ring_for(cell for row in payoffs for cell in row)
-    labels = tuple(map(_distinct, actions))
+    labels = tuple(map(distinct, actions))
     rows = []
     for outcome, row in zip(product(*labels), payoffs, strict=True):
         with located(f"the payoff at ({', '.join(outcome)})"):
@@ -81,7 +81,7 @@ def _is_text(payoff: Payoff) -> bool:
     return isinstance(payoff, str)
 
 
-def _distinct(labels: Sequence[str]) -> tuple[str, ...]:
+def distinct(labels: Sequence[str]) -> tuple[str, ...]:
     """Labels name states and JSON keys, so blank or repeated ones give way to the actions' numbers."""
     if all(labels) and len(set(labels)) == len(labels):
         return tuple(labels)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
@@ -25,6 +25,7 @@ from enumerator.algebra.polynomials import (
 from enumerator.budget import Budget
 from enumerator.errors import InputError
 from enumerator.games.expressions import Assumption
+from enumerator.games.tree import Tree
 
 if TYPE_CHECKING:
     from enumerator.smt.space import Space
@@ -53,6 +54,12 @@ class Game:
     cooperate: Outcome | None = None
     """The cooperative actions, if the game's source states them."""
     description: str = ""
+    tree: Tree | None = None
+    """The tree whose normal form this is, if the game was given as one."""
+    pricing: bool = False
+    """Whether the actions are prices, so that reports give the profit gain Δ."""
+    nash_profit: Fraction | None = None
+    """The one-shot Nash payoff of the continuous market from which a pricing game's prices are drawn."""
 
     @property
     def players(self) -> range:
@@ -72,6 +79,15 @@ class Game:
         for action, count in zip(outcome, self.shape, strict=True):
             index = index * count + action
         return index
+
+    def deviation_gains(self, outcome: Outcome) -> Iterator[Polynomial]:
+        """What each player would gain in one round from each of its other actions."""
+        payoffs = self.payoffs[self.index(outcome)]
+        for player, count in enumerate(self.shape):
+            for action in range(count):
+                if action != outcome[player]:
+                    deviation = (*outcome[:player], action, *outcome[player + 1 :])
+                    yield self.payoffs[self.index(deviation)][player] - payoffs[player]
 
     @cached_property
     def parameters(self) -> tuple[str, ...]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from pathlib import Path
 
 from enumerator.errors import InputError, excerpt, unknown
@@ -10,6 +11,8 @@ from enumerator.games.assumptions import Values, restrict
 from enumerator.games.build import located, make_game
 from enumerator.games.expressions import names_in
 from enumerator.games.game import Game
+from enumerator.games.groups import GROUPS, ORDINAL, ordinal_game
+from enumerator.games.pricing import GENERATED
 from enumerator.games.toml_file import parse_toml
 
 Source = str | Path | Game
@@ -29,14 +32,28 @@ def load(
     settings: Sequence[str] = (),
 ) -> Game:
     """The game, narrowed by `assume` and `at`. `actions` sizes a generated game."""
-    if actions is not None:
-        raise InputError("--actions applies only to the generated games.")
-    found = game if isinstance(game, Game) else _find(str(game).strip())
+    if actions is None:
+        found = game if isinstance(game, Game) else _find(str(game).strip())
+    elif isinstance(game, str) and _name(game) in GENERATED:
+        found = GENERATED[_name(game)](actions)
+    else:
+        raise InputError(f"--actions applies only to the generated games, {' and '.join(GENERATED)}.")
     return restrict(found, [assume] if isinstance(assume, str) else assume, at, settings)
 
 
 def builtin_names() -> list[str]:
-    return sorted(path.stem for path in _ENCODINGS.glob("*.toml"))
+    return sorted([*GENERATED, *(path.stem for path in _ENCODINGS.glob("*.toml"))])
+
+
+def _name(text: str) -> str:
+    return re.sub("[ _]", "-", text.strip().lower())
+
+
+@cache
+def _builtin(name: str) -> Game:
+    if name in ORDINAL:
+        return ordinal_game(*map(_builtin, ORDINAL[name]))
+    return GENERATED[name]() if name in GENERATED else _read(_ENCODINGS / f"{name}.toml")
 
 
 def _find(text: str) -> Game:
@@ -45,9 +62,12 @@ def _find(text: str) -> Game:
         return _read(path)
     if re.search("[<>=≥≤]", text):
         return _ordering(text)
-    name = re.sub("[ _]", "-", text.lower())
-    if name in builtin_names():
-        return _read(_ENCODINGS / f"{name}.toml")
+    if _name(text) in ORDINAL or _name(text) in builtin_names():
+        return _builtin(_name(text))
+    if _name(text) in GROUPS:
+        raise InputError(
+            f"{text} is a group of games, which compare takes. Name one, such as {GROUPS[_name(text)][1]}."
+        )
     if path.suffix or "/" in text:
         raise InputError(f"Cannot tell the format of {excerpt(text)}. Game files end in {', '.join(_PARSERS)}.")
     raise unknown("game", text, builtin_names())
