@@ -1,0 +1,1 @@
+"""Best-response graphs, their cells in parameter space, and basins."""

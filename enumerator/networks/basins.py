@@ -1,0 +1,219 @@
+"""The limits of the best-response dynamics, each with its exact share of the starting profiles.
+
+One *step* lets every player respond once: all together, or in turn to the others' latest strategies.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from math import lcm, prod
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from enumerator.errors import InputError, magnitude
+from enumerator.networks.orbits import Orbits, orbits
+from enumerator.repeated.game import Integers, RepeatedGame
+from enumerator.repeated.response_map import ResponseMap, check_map_size, others, responders, strategy_counts
+
+Moves = Literal["simultaneous", "alternating"]
+
+WALKED_PROFILES = 20_000_000  # with three players or more, the whole map is one array
+LISTED_PROFILES = 10_000  # with more profiles than this on limit cycles, the cycles are only counted by length
+
+
+class FixedPoint(NamedTuple):
+    strategies: tuple[str, ...]
+    basin: Fraction
+
+
+class LimitCycle(NamedTuple):
+    profiles: tuple[tuple[str, ...], ...]
+    """After each step, starting from the lowest."""
+    basin: Fraction
+
+
+class CycleClass(NamedTuple):
+    """All the limit cycles of one length."""
+
+    length: int
+    cycles: int
+    basin: Fraction
+
+
+class Component(NamedTuple):
+    cycle: tuple[str, ...]
+    share: Fraction
+
+
+@dataclass(frozen=True)
+class Basins:
+    absorbing: tuple[FixedPoint, ...]
+    weak: tuple[FixedPoint, ...]
+    """The fixed points that rest on a tie."""
+    cycle_classes: tuple[CycleClass, ...]
+    cycles: tuple[LimitCycle, ...] | None
+    """None if there are too many to list."""
+
+    @property
+    def cycling(self) -> Fraction:
+        return sum((group.basin for group in self.cycle_classes), Fraction(0))
+
+
+def basins(responses: ResponseMap, moves: Moves = "simultaneous", first: int = 0) -> Basins:
+    """With alternating moves, player `first` (counted from 0) opens each step and the others follow in order."""
+    check_walk_size(responses.repeated)
+    if len(responses.counts) > 2:
+        limits = _walked(responses, moves, first)
+    else:
+        limits = _paired(responses) if moves == "simultaneous" else _in_turn(responses, first)
+    return _describe(responses, limits)
+
+
+def step(
+    responses: ResponseMap, profiles: Sequence[Integers], moves: Moves = "simultaneous", first: int = 0
+) -> list[Integers]:
+    """The profiles one step later. Profiles are arrays of strategy numbers, one for each player, that broadcast."""
+    later, players = list(profiles), responses.repeated.game.players
+    seen = later if moves == "alternating" else profiles
+    for player in (*players[first:], *players[:first]):
+        later[player] = responses.responses[player][tuple(seen[other] for other in others(responses.repeated, player))]
+    return later
+
+
+def mutual_map(responses: ResponseMap, moves: Moves = "simultaneous", first: int = 0) -> Integers:
+    """Each profile's number after one step. A profile's number has its strategies' numbers as digits."""
+    counts = responses.counts
+    images = np.zeros(counts, dtype=np.int32)
+    for count, numbers in zip(counts, step(responses, np.indices(counts, sparse=True), moves, first), strict=True):
+        images *= count
+        images += numbers
+    return images.ravel()
+
+
+def components(responses: ResponseMap) -> tuple[Component, ...] | None:
+    """Those of the graph on single strategies, which only a symmetric game of two players has."""
+    if len(responders(responses.repeated)) > 1:
+        return None
+    found = orbits(responses.responses[0])
+    names, weights = responses.write(0, found.points), found.weights.tolist()
+    return tuple(
+        Component(tuple(names[i] for i in cycle), Fraction(sum(weights[i] for i in cycle), responses.counts[0]))
+        for cycle in found.cycles()
+    )
+
+
+def check_walk_size(repeated: RepeatedGame) -> None:
+    if len(repeated.game.shape) > 2 and (count := prod(strategy_counts(repeated))) > WALKED_PROFILES:
+        raise InputError(
+            f"This game has {magnitude(count)} profiles, and with more than two players the limit is "
+            f"{WALKED_PROFILES:,}. Lower --memory, or use `find` to search for absorbing profiles."
+        )
+    check_map_size(repeated)
+
+
+class _Limits(NamedTuple):
+    """Weights count starting profiles."""
+
+    known: Orbits
+    """On profile numbers: every fixed point, and every cycle unless there are too many."""
+    profiles: Counter[int]
+    """By length, how many profiles lie on cycles."""
+    weights: Counter[int]
+    """By length, the weight of those profiles."""
+
+
+def _tally(found: Orbits) -> _Limits:
+    lengths = np.unique(found.lengths).tolist()
+    weights = {length: int(found.weights[found.lengths == length].sum()) for length in lengths}
+    return _Limits(found, Counter(found.lengths.tolist()), Counter(weights))
+
+
+def _walked(responses: ResponseMap, moves: Moves, first: int) -> _Limits:
+    return _tally(orbits(mutual_map(responses, moves, first)))
+
+
+def _in_turn(responses: ResponseMap, first: int) -> _Limits:
+    """The first mover's own start is forgotten at once, so the second mover's strategy decides everything."""
+    opening, reply = responses.responses[first], responses.responses[1 - first]
+    found = orbits(reply[opening])
+    profiles = step(responses, [found.points] * 2, "alternating", first)
+    return _tally(_closed(responses, profiles, found.weights * responses.counts[first], "alternating", first))
+
+
+def _paired(responses: ResponseMap) -> _Limits:
+    """A pair is two tokens on the graph from each player's strategies to the other's responses.
+
+    The tokens move independently, so every pair of strategies on that graph's cycles is on a cycle of pairs, with
+    the product of their weights. Its length is the least common multiple of theirs, with one exception: tokens
+    that lie opposite each other on one cycle change places half-way round.
+    """
+    rows = responses.counts[0]
+    found = orbits(np.concatenate([responses.responses[1] + rows, responses.responses[0]]))
+    points, weights, lengths = found.points, found.weights, found.lengths
+    one, two = np.flatnonzero(points < rows), np.flatnonzero(points >= rows)
+    profiles, shares = Counter[int](), Counter[int]()
+    sides = [
+        {
+            n: (int((lengths[side] == n).sum()), int(weights[side][lengths[side] == n].sum()))
+            for n in set(lengths.tolist())
+        }
+        for side in (one, two)
+    ]
+    for length, (count, weight) in sides[0].items():
+        for other_length, (other_count, other_weight) in sides[1].items():
+            profiles[lcm(length, other_length)] += count * other_count
+            shares[lcm(length, other_length)] += weight * other_weight
+    for cycle in found.cycles():
+        # A cycle starts at its lowest point, which is player 1's, and the players alternate along it.
+        if (half := len(cycle) // 2) % 2:
+            weight = int(weights[cycle[::2]] @ weights[(cycle[half:] + cycle[:half])[::2]])
+            profiles.update({half: half, 2 * half: -half})
+            shares.update({half: weight, 2 * half: -weight})
+    if profiles.total() - profiles[1] <= LISTED_PROFILES:
+        one, two = np.repeat(one, len(two)), np.tile(two, len(one))
+    else:
+        one = one[lengths[one] == 2]
+        two = found.following[one]
+    known = _closed(responses, [points[one], points[two] - rows], weights[one] * weights[two], "simultaneous", 0)
+    return _Limits(known, +profiles, +shares)
+
+
+def _closed(responses: ResponseMap, profiles: list[Integers], weights: Integers, moves: Moves, first: int) -> Orbits:
+    """The orbits of profiles that a step only permutes."""
+    numbers = np.ravel_multi_index(profiles, responses.counts)
+    images = np.ravel_multi_index(step(responses, profiles, moves, first), responses.counts)
+    order = np.argsort(numbers)
+    return Orbits(numbers[order], np.searchsorted(numbers[order], images[order]), weights[order])
+
+
+def _describe(responses: ResponseMap, limits: _Limits) -> Basins:
+    known, total, repeated = limits.known, prod(responses.counts), responses.repeated
+
+    def write(positions: Integers | slice) -> list[tuple[str, ...]]:
+        numbers = np.unravel_index(known.points[positions], responses.counts)
+        return list(zip(*map(responses.write, repeated.game.players, numbers), strict=True))
+
+    def fixed_points(positions: Integers) -> tuple[FixedPoint, ...]:
+        shares = (Fraction(weight, total) for weight in known.weights[positions].tolist())
+        return tuple(map(FixedPoint, write(positions), shares))
+
+    fixed = np.flatnonzero(known.lengths == 1)
+    numbers = np.unravel_index(known.points[fixed], responses.counts)
+    ties = [tied[tuple(numbers[other] for other in others(repeated, p))] for p, tied in enumerate(responses.tied)]
+    weak = np.any(ties, axis=0)
+    classes = tuple(
+        CycleClass(length, count // length, Fraction(limits.weights[length], total))
+        for length, count in sorted(limits.profiles.items())
+        if length > 1
+    )
+    cycles = None
+    if limits.profiles.total() - len(fixed) <= LISTED_PROFILES:
+        names = write(slice(None))
+        cycles = tuple(
+            LimitCycle(tuple(names[i] for i in cycle), Fraction(int(known.weights[cycle].sum()), total))
+            for cycle in known.cycles()
+            if len(cycle) > 1
+        )
+    return Basins(fixed_points(fixed[~weak]), fixed_points(fixed[weak]), classes, cycles)

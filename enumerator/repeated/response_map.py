@@ -1,0 +1,165 @@
+"""The exact best response to every opposing strategy, or profile of strategies, at a point.
+
+A strategy's *number* is its digits read in the base of its owner's action count, as in the paper: Grim is 1.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from math import prod
+
+import numpy as np
+
+from enumerator.budget import Budget
+from enumerator.errors import InputError, magnitude
+from enumerator.repeated.game import Integers, RepeatedGame
+from enumerator.repeated.policy_iteration import Flags, Responder
+from enumerator.repeated.strategies import write_strategies
+
+OPPONENTS = 20_000_000  # for one player; about a minute's work
+JOINT_ACTIONS = 256  # of one player's opponents; each is a row of every linear system
+
+_ADVICE = "Use numbers with fewer digits, or raise --max-time."
+
+
+@dataclass(frozen=True, eq=False)
+class ResponseMap:
+    repeated: RepeatedGame
+    responses: tuple[Integers, ...]
+    """For each player, the number of the response, with an axis for each other player's strategy."""
+    tied: tuple[Flags, ...]
+    """Likewise: whether another action is just as good in some state. The lowest-numbered one was taken."""
+
+    @property
+    def counts(self) -> tuple[int, ...]:
+        return strategy_counts(self.repeated)
+
+    def write(self, player: int, numbers: Integers) -> list[str]:
+        return write_strategies(strategy_digits(self.repeated, player, numbers), self.repeated.game.shape[player])
+
+
+def response_map(repeated: RepeatedGame, budget: Budget) -> ResponseMap:
+    check_map_size(repeated)
+    tables = [_respond_to_all(repeated, player, budget) for player in responders(repeated)]
+    return _assemble(repeated, tables)
+
+
+def tabulated(repeated: RepeatedGame, edges: Iterable[tuple[int, Sequence[str], str, bool]]) -> ResponseMap:
+    """The map with these edges (player, opponents, response, tied): one for each opponent of `responders`."""
+    shapes = [_rival_counts(repeated, player) for player in responders(repeated)]
+    tables = [(np.full(shape, -1), np.zeros(shape, dtype=bool)) for shape in shapes]
+    for player, opponents, response, tied in edges:
+        place = tuple(map(_read, opponents, [repeated.game.shape[other] for other in others(repeated, player)]))
+        tables[player][0][place], tables[player][1][place] = _read(response, repeated.game.shape[player]), tied
+    if any((responses < 0).any() for responses, _ in tables):
+        raise ValueError("Some opponent has no edge.")
+    return _assemble(repeated, tables)
+
+
+def strict_plays(repeated: RepeatedGame, budget: Budget) -> Integers:
+    """The absorbing plays at a point, a row for each: one player responds to all, and the others must agree."""
+    players = repeated.game.players
+    first = max(players, key=lambda player: repeated.game.shape[player])
+    _check_opponents(repeated, first)
+    responder = [Responder(repeated, player) for player in players]
+    found = []
+    for plays in _all_opponents(repeated, first, responder[first].batch, budget):
+        own, tied = responder[first].respond(_rivals(repeated, first, plays))
+        stride = prod(repeated.game.shape[first + 1 :])
+        plays[:, repeated.views[first]] += own * stride
+        plays = plays[~tied]
+        for player in others(repeated, first):
+            if len(plays):
+                own, tied = responder[player].respond(_rivals(repeated, player, plays))
+                plays = plays[~tied & (own == repeated.strategies(plays, player)).all(axis=1)]
+        found.append(plays)
+    return np.concatenate(found).astype(repeated.actions.dtype)
+
+
+def responders(repeated: RepeatedGame) -> range:
+    """The players whose responses differ. Two players of a symmetric game share theirs; three see other orders."""
+    return range(1) if repeated.game.symmetric and len(repeated.game.shape) == 2 else repeated.game.players
+
+
+def others(repeated: RepeatedGame, player: int) -> list[int]:
+    return [other for other in repeated.game.players if other != player]
+
+
+def strategy_counts(repeated: RepeatedGame) -> tuple[int, ...]:
+    return tuple(actions**repeated.states for actions in repeated.game.shape)
+
+
+def strategy_digits(repeated: RepeatedGame, player: int, numbers: Integers) -> Integers:
+    """A row of actions for each number."""
+    return np.asarray(numbers[..., None] // _places(repeated, player) % repeated.game.shape[player])
+
+
+def strategy_numbers(repeated: RepeatedGame, player: int, digits: Integers) -> Integers:
+    return np.asarray(digits @ _places(repeated, player))
+
+
+def check_map_size(repeated: RepeatedGame) -> None:
+    for player in repeated.game.players:
+        _check_opponents(repeated, player)
+
+
+def _check_opponents(repeated: RepeatedGame, player: int) -> None:
+    joint = repeated.width // repeated.game.shape[player]
+    if (count := joint**repeated.states) > OPPONENTS:
+        raise InputError(
+            f"Player {player + 1} has {magnitude(count)} opponents to respond to, and the limit is {OPPONENTS:,}. "
+            "Lower --memory, or use `responses --opponent` for one opponent, `count` to count the absorbing pairs "
+            "and `find` to search for them."
+        )
+    if joint > JOINT_ACTIONS:
+        raise InputError(
+            f"Player {player + 1}'s opponents have {joint:,} joint actions, and the limit is {JOINT_ACTIONS}. "
+            "Use `equilibria` for the one-shot game."
+        )
+
+
+def _assemble(repeated: RepeatedGame, tables: list[tuple[Integers, Flags]]) -> ResponseMap:
+    responses, tied = zip(*tables * (len(repeated.game.shape) // len(tables)), strict=True)
+    return ResponseMap(repeated, responses, tied)
+
+
+def _respond_to_all(repeated: RepeatedGame, player: int, budget: Budget) -> tuple[Integers, Flags]:
+    responder, responses, ties = Responder(repeated, player), [], []
+    for plays in _all_opponents(repeated, player, responder.batch, budget):
+        own, tied = responder.respond(_rivals(repeated, player, plays))
+        responses.append(strategy_numbers(repeated, player, own).astype(np.int32))
+        ties.append(tied)
+    shape = _rival_counts(repeated, player)
+    return np.concatenate(responses).reshape(shape), np.concatenate(ties).reshape(shape)
+
+
+def _all_opponents(repeated: RepeatedGame, player: int, batch: int, budget: Budget) -> Iterator[Integers]:
+    """In order and in batches, the plays of all opponents' profiles, with the player taking action 0."""
+    counts = _rival_counts(repeated, player)
+    for start in budget.track("Finding best responses", range(0, prod(counts), batch), _ADVICE):
+        profiles = np.arange(start, min(start + batch, prod(counts)))
+        plays = np.zeros((len(profiles), repeated.states), dtype=np.intp)
+        for other, numbers in zip(others(repeated, player), np.unravel_index(profiles, counts), strict=True):
+            stride = prod(repeated.game.shape[other + 1 :])
+            plays[:, repeated.views[other]] += strategy_digits(repeated, other, numbers) * stride
+        yield plays
+
+
+def _rivals(repeated: RepeatedGame, player: int, plays: Integers) -> Integers:
+    """The others' joint action in each of the player's states."""
+    stride = prod(repeated.game.shape[player + 1 :])
+    before, after = np.divmod(np.arange(repeated.width), stride)
+    joint = before // repeated.game.shape[player] * stride + after
+    return np.asarray(joint[plays[:, repeated.views[player]]])
+
+
+def _rival_counts(repeated: RepeatedGame, player: int) -> list[int]:
+    return [strategy_counts(repeated)[other] for other in others(repeated, player)]
+
+
+def _places(repeated: RepeatedGame, player: int) -> Integers:
+    return repeated.game.shape[player] ** np.arange(repeated.states - 1, -1, -1)
+
+
+def _read(text: str, actions: int) -> int:
+    digits = text.split(",") if actions > 10 else text
+    return sum(int(digit) * int(actions**place) for place, digit in enumerate(reversed(digits)))
