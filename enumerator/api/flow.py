@@ -1,0 +1,60 @@
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Unpack
+
+from enumerator.api.display import attach
+from enumerator.api.options import GameOptions, prepare
+from enumerator.dynamics.flow import Flow, phase_portrait
+from enumerator.dynamics.model import SETTINGS
+from enumerator.dynamics.notation import Start, parse_entries, parse_start
+from enumerator.errors import InputError
+from enumerator.games.load import Source
+from enumerator.render.flow import FlowView
+
+attach(Flow, FlowView)
+
+_DRAWN_TRAJECTORIES = 12
+
+
+def flow(
+    game: Source,
+    *,
+    replicator: bool = False,
+    starts: Sequence[Start] = (),
+    trajectories: int | None = None,
+    time: float | None = None,
+    samples: int = 1000,
+    seed: int = 0,
+    figure: str | Path | None = None,
+    plot: str | Sequence[str] = (),
+    **options: Unpack[GameOptions],
+) -> Flow:
+    """The rest points, cycles and basins of the Boltzmann learning dynamics, or of the plain `replicator` equation.
+
+    Trajectories run for `time` from each of `starts`, and from `trajectories` random profiles. `samples` more
+    random starts estimate the basins. `figure` draws the portrait against the probabilities in `plot`.
+    """
+    loaded, budget = prepare(game, SETTINGS, **options)
+    given = [parse_start(start, loaded) for start in ([starts] if isinstance(starts, str) else starts)]
+    entries = parse_entries(plot, loaded, most=3)
+    if figure:
+        from enumerator.render.figures import canvas, portrait
+
+        canvas.check_figure_path(Path(figure))
+    elif entries:
+        raise InputError("--plot chooses the axes of a portrait. Add --figure FILE.")
+    if trajectories is None:
+        trajectories = _DRAWN_TRAJECTORIES if figure and not given else 0
+    result = phase_portrait(
+        loaded,
+        budget,
+        starts=given,
+        random_starts=trajectories,
+        duration=time,
+        samples=samples,
+        seed=seed,
+        equalisers=[] if replicator else None,
+    )
+    if figure:
+        canvas.save_figure(portrait.portrait_figure([result], entries), Path(figure))
+    return result

@@ -1,0 +1,69 @@
+"""What the diagrams in one and in two parameters both report."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+
+from enumerator.budget import Budget
+from enumerator.dynamics.continuation import LOST, Path
+from enumerator.dynamics.field import Array, eigenvalues, index_sum
+from enumerator.dynamics.model import Model
+from enumerator.dynamics.simplices import Strategies
+
+LOCAL_TOLERANCE = 1e-8  # of a bifurcation of rest points, in units of `Box.unit`
+CYCLE_TOLERANCE = 1e-6  # of a bifurcation of cycles
+
+
+@dataclass(frozen=True)
+class Bifurcation:
+    kind: str
+    at: Mapping[str, float]
+    tolerance: float
+    """How far `at` may be from the true value."""
+    strategies: Strategies
+    """The rest point; or the saddle of a homoclinic orbit; or the centre of a cycle."""
+    frequency: float | None = None
+    """Of the critical eigenvalues ±iω."""
+    lyapunov: float | None = None
+    """The first Lyapunov coefficient of a Hopf point, in logits."""
+    criticality: str | None = None
+    """`supercritical`, `subcritical` or `degenerate`, for a Hopf point."""
+    period: float | None = None
+    """Of the cycle that bifurcates, if it is finite."""
+
+
+@dataclass(frozen=True)
+class Loss:
+    """Something that the diagram may lack."""
+
+    what: str
+    at: Mapping[str, float]
+    reason: str
+
+
+def losses(what: str, curves: Iterable[list[Path]], values: Callable[[Array], Mapping[str, float]]) -> Iterator[Loss]:
+    for path in (path for paths in curves for path in paths if path.end == LOST):
+        yield Loss(what, values(path.last), path.reason)
+
+
+def missing_rest_point(model: Model, found: Array, at: Mapping[str, float]) -> Iterator[Loss]:
+    if (total := index_sum(eigenvalues(model.field, found))) not in (1, None):
+        yield Loss("a rest point", at, f"the indices of those found sum to {total}, and all would give 1")
+
+
+def overtime(budget: Budget) -> Iterator[Loss]:
+    if budget.remaining <= 0:
+        yield Loss("the rest of the search", {}, f"the run reached --max-time {budget.max_time:g}")
+
+
+def ordered(points: Iterable[Bifurcation]) -> tuple[Bifurcation, ...]:
+    """By parameter value. Rounding keeps the mirror images of a symmetric game in the same order everywhere."""
+
+    def key(point: Bifurcation) -> tuple[object, ...]:
+        values = [float(f"{value:.8g}") for value in point.at.values()]
+        return values, point.kind, [round(x, 4) for strategy in point.strategies for x in strategy]
+
+    return tuple(sorted(points, key=key))
+
+
+def place(model: Model, kind: str, point: Array, tolerance: float) -> Bifurcation:
+    return Bifurcation(kind, model.values(point), tolerance * model.box.unit.max(), model.strategies(point))

@@ -1,0 +1,95 @@
+"""The replicator dynamics of Boltzmann Q-learning (Tuyls et al.), in logits and in time αt.
+
+    ẋₐ = αxₐ(τ(payoffₐ − mean payoff) + Σₖ xₖ ln(xₖ/xₐ))    becomes    u' = τ·E[advantage] − u,
+
+where an action's advantage is its payoff less that of the player's last action, and the expectation is over
+outcomes. Their distribution is an exponential family in u, so each derivative of f is a joint cumulant.
+"""
+
+from math import prod
+
+import numpy as np
+
+from enumerator.dynamics.field import Array
+from enumerator.dynamics.rest_search import search
+from enumerator.dynamics.simplices import Simplices
+
+
+class Boltzmann:
+    """τ·advantage is a polynomial in the parameters, of which τ may be one.
+
+    `coefficients[outcome, term, logit]` multiplies the monomial with powers `exponents[term]`. With
+    `exploration` 0 the term −u drops out, which leaves the plain replicator equation.
+    """
+
+    def __init__(self, simplices: Simplices, coefficients: Array, exponents: Array, exploration: float = 1.0) -> None:
+        self.simplices, self.coefficients, self.exponents = simplices, coefficients, exponents
+        self.exploration = exploration
+        self.dimension = simplices.dimension
+        self._played = simplices.played[:, simplices.free]
+        self._decay = exploration * np.eye(self.dimension)
+        outcomes, terms, _ = coefficients.shape
+        self._means = coefficients.reshape(outcomes, -1)
+        self._products = (coefficients[..., None] * self._played[:, None, None]).reshape(outcomes, -1)
+        # Row 0 gives the monomials, and each later row their derivatives in one parameter.
+        lowered = np.eye(exponents.shape[1] + 1, exponents.shape[1], -1)
+        self._powers = np.maximum(exponents - lowered[:, None], 0)
+        self._factors = np.vstack([np.ones(terms), exponents.T])
+
+    def __call__(self, points: Array) -> Array:
+        means = self._expect(self._distribution(points), self._means)
+        gain = (self._monomials(points)[..., None, :] @ means)[..., 0, :]
+        return np.asarray(gain - self.exploration * points[..., : self.dimension])
+
+    def linearise(self, points: Array) -> tuple[Array, Array]:
+        n, distribution = self.dimension, self._distribution(points)
+        monomials = self._factors * (points[..., None, None, n:] ** self._powers).prod(axis=-1)
+        gains = (monomials @ self._expect(distribution, self._means)).swapaxes(-1, -2)
+        products = monomials[..., :1, :] @ self._expect(distribution, self._products)
+        covariance = (
+            products.reshape(*points.shape[:-1], n, n) - gains[..., :1] * (distribution @ self._played)[..., None, :]
+        )
+        jacobian = np.concatenate([covariance - self._decay, gains[..., 1:]], axis=-1)
+        return gains[..., 0] - self.exploration * points[..., :n], jacobian
+
+    def derivative(self, point: Array, *directions: Array) -> Array:
+        distribution = self._distribution(point)
+        gain = self.advantages(point)
+        gain = gain - distribution @ gain
+        scores = [(self._played - distribution @ self._played) @ direction for direction in directions]
+        moment = prod(scores)
+        if len(scores) == 3:
+            moment = moment - sum(scores[k] * (distribution @ (scores[k - 1] * scores[k - 2])) for k in range(3))
+        return np.asarray((distribution * moment) @ gain)
+
+    def advantages(self, point: Array) -> Array:
+        """τ·advantage at the point's parameters, for each outcome and logit."""
+        return np.asarray(self._monomials(point) @ self.coefficients)
+
+    def observe(self, points: Array) -> Array:
+        return self.simplices.profile(points[..., : self.dimension])
+
+    def sample(self, count: int, random: np.random.Generator) -> Array:
+        return self.simplices.uniform(count, random)
+
+    def rest_points(self, parameters: Array) -> list[Array]:
+        origins = np.pad(parameters, ((0, 0), (self.dimension, 0)))
+        reach = np.array([abs(self.advantages(origin)).max() for origin in origins])
+        return search(self, self.simplices, parameters, reach)
+
+    def section(self, parameter: int, value: float) -> "Boltzmann":
+        coefficients = self.coefficients * value ** self.exponents[:, [parameter]]
+        exponents = np.delete(self.exponents, parameter, axis=1)
+        return Boltzmann(self.simplices, coefficients, exponents, self.exploration)
+
+    def _distribution(self, points: Array) -> Array:
+        scores = points[..., : self.dimension] @ self._played.T
+        weights = np.exp(scores - scores.max(axis=-1, keepdims=True))
+        return np.asarray(weights / weights.sum(axis=-1, keepdims=True))
+
+    def _monomials(self, points: Array) -> Array:
+        return np.asarray((points[..., None, self.dimension :] ** self._powers[0]).prod(axis=-1))
+
+    def _expect(self, distribution: Array, table: Array) -> Array:
+        terms = len(self.exponents)
+        return np.asarray(distribution @ table).reshape(*distribution.shape[:-1], terms, table.shape[1] // terms)

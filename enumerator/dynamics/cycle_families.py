@@ -1,0 +1,110 @@
+"""Every family of cycles that starts at a Hopf point, branches from another family, or attracts a trajectory."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+
+from enumerator.budget import Budget
+from enumerator.dynamics.attractors import same_cycle
+from enumerator.dynamics.collocation import DEGREE, FEWEST_INTERVALS, Loop
+from enumerator.dynamics.continuation import Diverged, Event, Path, Piece, follow, follow_both_ways
+from enumerator.dynamics.cycles import PERIOD_DOUBLING, SMALL, Cycles
+from enumerator.dynamics.field import Array, Box, Field
+from enumerator.dynamics.normal_forms import hopf_modes
+from enumerator.dynamics.rest_branches import BRANCH, FOLD, HOPF, Branches, Curves, distinct
+
+GENERATIONS = 3  # of families that branch from families; a cascade of period doublings never ends
+FAMILIES = 40  # near a homoclinic orbit to a saddle-focus there are infinitely many
+OFFSET = 0.01  # of a new family's first cycle from its parent
+
+
+@dataclass(frozen=True, eq=False)
+class Family:
+    origin: Event | None
+    """The bifurcation that it was started from, if any."""
+    paths: list[Path]
+
+
+def loop_of(place: Event | Piece, point: Array) -> Loop:
+    assert isinstance(place.step.system, Cycles)
+    return place.step.system.loop(point)
+
+
+class Families(Curves):
+    def __init__(self, field: Field, box: Box, branches: Branches, budget: Budget) -> None:
+        super().__init__(field, box, budget)
+        self.families: list[Family] = []
+        self.unfollowed: list[tuple[Event, str]] = []
+        """Bifurcations from which no family was followed, and why."""
+        self._folds = [event.point for event in branches.bifurcations if event.kind == FOLD]
+        for event in branches.bifurcations:
+            if event.kind == HOPF:
+                self._start(event, self._from_hopf(event.point), generation=0)
+
+    def at(self, value: float) -> list[Loop]:
+        return distinct((loop_of(piece, piece.solution(value)) for piece in self.pieces_at(value)), same_cycle)
+
+    def include(self, loop: Loop) -> None:
+        """Follow the family of a cycle that was found some other way."""
+        if not self._known(loop) and len(self.families) < FAMILIES:
+            system = Cycles(loop, self.box, self._folds)
+            with suppress(Diverged):
+                self._record(None, follow_both_ways(system, *system.pin(loop.unknowns), self.budget), 0)
+
+    def _start(self, origin: Event, guesses: Iterator[tuple[Loop, Array]], generation: int) -> None:
+        """Follow the family through each guess, which comes with its direction away from `origin`."""
+        failure: str | None = "no cycle was found beside it"
+        for guess, direction in guesses:
+            system = Cycles(guess, self.box, self._folds)
+            try:
+                point, tangent, _ = system.correct(guess.unknowns, direction * system.scales**2)
+            except Diverged:
+                continue
+            failure, loop = None, system.loop(point)
+            if not self.box.low[0] <= loop.parameter <= self.box.high[0] or self._known(loop):
+                continue
+            if generation > GENERATIONS or len(self.families) >= FAMILIES:
+                failure = f"the limits are {FAMILIES} families and {GENERATIONS} successive branchings"
+                break
+            path = follow(Cycles(loop, self.box, self._folds), point, tangent, self.budget)
+            self._record(origin, [path], generation)
+        if failure:
+            self.unfollowed.append((origin, failure))
+
+    def _record(self, origin: Event | None, paths: list[Path], generation: int) -> None:
+        self.add(paths)
+        self.families.append(Family(origin, paths))
+        for event in (event for path in paths for event in path.events):
+            if event.kind in (PERIOD_DOUBLING, BRANCH) and not event.final:
+                self._start(event, self._from_cycle(event), generation + 1)
+
+    def _known(self, loop: Loop) -> bool:
+        return any(same_cycle(loop, other) for other in self.at(loop.parameter))
+
+    def _from_hopf(self, point: Array) -> Iterator[tuple[Loop, Array]]:
+        frequency, modes = hopf_modes(self.field, point)
+        # Symmetry can give several modes one frequency, and then only special mixtures of them are cycles.
+        mixtures = np.random.default_rng(0).normal(size=(8 * (len(modes) - 1), len(modes), 2)) @ [1, 1j]
+        for mode in [*modes, *mixtures @ modes]:
+            widths = np.full(FEWEST_INTERVALS, 1 / FEWEST_INTERVALS)
+            times = np.arange(1, FEWEST_INTERVALS * DEGREE + 1) / (FEWEST_INTERVALS * DEGREE)
+            wave = np.outer(np.exp(2j * np.pi * times), mode).real
+            wave *= SMALL / np.linalg.norm(wave, axis=1).max()
+            unknowns = np.append(point[:-1] + wave, [np.log(2 * np.pi / frequency), point[-1]])
+            yield Loop(self.field, widths, unknowns), np.append(wave, [0, 0])
+
+    def _from_cycle(self, event: Event) -> Iterator[tuple[Loop, Array]]:
+        parent = loop_of(event, event.point)
+        along = Loop(self.field, parent.widths, event.step.tangent)
+        if event.kind == PERIOD_DOUBLING:
+            parent, along = parent.doubled(), along.doubled()
+            along.unknowns[-2] = event.step.tangent[-2]
+        system = Cycles(parent, self.box)
+        # The equations are singular here, so the response to any forcing is the new family's direction.
+        forcing = np.random.default_rng(0).normal(size=(len(parent.widths), DEGREE, self.field.dimension))
+        direction = system.newton(parent.unknowns, along.unknowns * system.scales**2, forcing)[0]
+        direction *= OFFSET * min(1, parent.amplitude) / system.norm(direction)
+        for side in (1,) if event.kind == PERIOD_DOUBLING else (1, -1):
+            yield Loop(self.field, parent.widths, parent.unknowns + side * direction), side * direction

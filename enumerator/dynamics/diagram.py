@@ -1,0 +1,202 @@
+"""The bifurcation diagram in one parameter: its special points, and the attractors between them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+
+import numpy as np
+
+from enumerator.budget import Budget
+from enumerator.dynamics.attractors import UNSETTLED, Landscape, explore
+from enumerator.dynamics.bifurcations import (
+    CYCLE_TOLERANCE,
+    LOCAL_TOLERANCE,
+    Bifurcation,
+    Loss,
+    losses,
+    missing_rest_point,
+    ordered,
+    overtime,
+    place,
+)
+from enumerator.dynamics.continuation import CLOSED, RANGE, Event, Path, in_sequence
+from enumerator.dynamics.cycle_families import Families, Family, loop_of
+from enumerator.dynamics.cycles import HOMOCLINIC, SETTLED, SNIC, ghosts_on, saddle_on
+from enumerator.dynamics.field import Array, eigenvalues
+from enumerator.dynamics.invariant_sets import Cycle, RestPoint, describe_cycle, describe_rest_point, in_order
+from enumerator.dynamics.model import Model, make_model
+from enumerator.dynamics.normal_forms import hopf_modes, lyapunov_coefficient
+from enumerator.dynamics.rest_branches import FOLD, HOPF, Branches, cuts, distinct, inside
+from enumerator.games.game import Game
+from enumerator.games.ranges import Range
+
+SLICES = 24  # parameter values at which rest points are sought, unless the range gives STEPS
+SIMULATED_SHARE = 3  # trajectories are run at one slice in this many, and within every interval
+STARTS = 16  # trajectories at each such value
+PASSES = 4  # of simulating within the intervals that the previous pass's cycles made
+
+
+@dataclass(frozen=True)
+class Interval:
+    """A stretch between bifurcations, described at one value within it."""
+
+    low: float
+    high: float
+    sample: float
+    rest_points: tuple[RestPoint, ...]
+    cycles: tuple[Cycle, ...]
+    unsettled: float
+    """The share of sampled trajectories that reached none of these: chaos, a torus or a very slow approach."""
+
+    @property
+    def attractors(self) -> tuple[RestPoint | Cycle, ...]:
+        found: tuple[RestPoint | Cycle, ...] = (*self.rest_points, *self.cycles)
+        return tuple(each for each in found if each.stable)
+
+
+@dataclass(frozen=True, eq=False)
+class Branch:
+    """A curve of rest points."""
+
+    values: Array
+    profiles: Array
+    unstable: Array
+    """For each segment between two points, the number of eigenvalues with a positive real part."""
+
+
+@dataclass(frozen=True)
+class CycleFamily:
+    ends: tuple[str, str]
+    """Each is a kind of bifurcation, or `range`, `closed` or `lost`."""
+    values: tuple[float, ...] = field(repr=False)
+    cycles: tuple[Cycle, ...] = field(repr=False)
+    stable: tuple[bool, ...] = field(repr=False)
+    """For each stretch between two of the cycles."""
+
+
+@dataclass(frozen=True, eq=False)
+class Diagram:
+    game: Game
+    varied: Range
+    points: tuple[Bifurcation, ...]
+    intervals: tuple[Interval, ...]
+    branches: tuple[Branch, ...]
+    families: tuple[CycleFamily, ...]
+    undecided: tuple[Loss, ...]
+
+    @property
+    def complete(self) -> bool:
+        """Whether every curve that was found was followed to its end, and every check passed."""
+        return not self.undecided
+
+
+def bifurcation_diagram(game: Game, varied: Range, budget: Budget) -> Diagram:
+    model, slices = make_model(game, [varied]), varied.steps or SLICES
+    branches = Branches(model.field, model.box, slices, budget)
+    families = Families(model.field, model.box, branches, budget)
+    starts = model.field.sample(STARTS, np.random.default_rng(0))
+    landscapes: dict[float, Landscape] = {}
+    extra = list(model.box.grid(max(2, slices // SIMULATED_SHARE))[:, 0])
+    for remaining in reversed(range(PASSES)):
+        points = _points(model, branches, families)
+        bounds = list(pairwise(cuts(model.box, (point.at[varied.name] for point in points))))
+        values = [value for value in (*(inside(*ends) for ends in bounds), *extra) if value not in landscapes]
+        if not values:
+            break
+        fresh = [Landscape(value, in_order(model, branches.at(value)), families.at(value)) for value in values]
+        explore(model.field, fresh, starts, budget)
+        landscapes |= dict(zip(values, fresh, strict=True))
+        for loop in (loop for landscape in fresh for loop in landscape.cycles if remaining):
+            families.include(loop)
+    return Diagram(
+        game,
+        varied,
+        points,
+        tuple(_interval(model, families, low, high, landscapes[inside(low, high)]) for low, high in bounds),
+        tuple(_branch(model, paths) for paths in branches.curves if in_sequence(paths)),
+        tuple(_family(model, family) for family in families.families if in_sequence(family.paths)),
+        tuple(_losses(model, branches, families, [landscapes[inside(*ends)] for ends in bounds])),
+    )
+
+
+def _points(model: Model, branches: Branches, families: Families) -> tuple[Bifurcation, ...]:
+    points = [_local(model, event) for event in branches.bifurcations]
+    folds = [event.point for event in branches.bifurcations if event.kind == FOLD]
+    met = (point for paths in families.curves for path in paths for point in _of_cycles(model, path, folds))
+    return ordered(points + distinct(met, _same))
+
+
+def _local(model: Model, event: Event) -> Bifurcation:
+    point = place(model, event.kind, event.point, LOCAL_TOLERANCE)
+    if event.kind != HOPF:
+        return point
+    frequency, modes = hopf_modes(model.field, event.point)
+    point = replace(point, frequency=frequency * model.rate, criticality="degenerate")
+    if len(modes) > 1 or abs(lyapunov := lyapunov_coefficient(model.field, event.point, frequency)) < 1e-10:
+        return point
+    return replace(point, lyapunov=lyapunov, criticality="supercritical" if lyapunov < 0 else "subcritical")
+
+
+def _of_cycles(model: Model, path: Path, folds: list[Array]) -> Iterator[Bifurcation]:
+    for event in path.events:
+        loop = loop_of(event, event.point)
+        # What happens nearer to a homoclinic orbit than its own value is known may be rounding error.
+        noise = path.end == HOMOCLINIC and abs(loop.parameter - path.last[-1]) <= SETTLED * model.box.unit[0]
+        if event.kind == SNIC:
+            yield place(model, SNIC, ghosts_on(loop, folds, model.box)[0], LOCAL_TOLERANCE)
+        elif event.kind == HOMOCLINIC and (saddle := saddle_on(loop, model.box)) is not None:
+            yield place(model, HOMOCLINIC, saddle, CYCLE_TOLERANCE)
+        elif event.kind not in (RANGE, CLOSED, HOPF) and not noise:
+            point = place(model, event.kind, loop.points(loop.mean), CYCLE_TOLERANCE)
+            yield replace(point, period=loop.period / model.rate)
+
+
+def _same(point: Bifurcation, other: Bifurcation) -> bool:
+    """Whether two families have met in one bifurcation."""
+    gap = max(abs(value - other.at[name]) for name, value in point.at.items())
+    distance = abs(np.concatenate(point.strategies) - np.concatenate(other.strategies)).max()
+    return point.kind == other.kind and gap < point.tolerance and distance < 1e-4
+
+
+def _interval(model: Model, families: Families, low: float, high: float, landscape: Landscape) -> Interval:
+    loops = max(families.at(landscape.value), landscape.cycles, key=len)
+    cycles = [describe_cycle(model, loop) for loop in loops]
+    return Interval(
+        low,
+        high,
+        landscape.value,
+        tuple(describe_rest_point(model, point) for point in landscape.rest_points),
+        tuple(sorted(cycles, key=lambda cycle: (round(cycle.period, 5), np.concatenate(cycle.low).round(3).tolist()))),
+        float((landscape.fates == UNSETTLED).mean()),
+    )
+
+
+def _losses(model: Model, branches: Branches, families: Families, samples: list[Landscape]) -> Iterator[Loss]:
+    yield from losses("a branch of rest points", branches.curves, model.values)
+    yield from losses("a family of cycles", families.curves, model.values)
+    for event, reason in families.unfollowed:
+        yield Loss(f"the cycles from a {event.kind} point", model.values(event.point), reason)
+    for landscape in samples:
+        yield from missing_rest_point(model, landscape.rest_points, model.values(np.array([landscape.value])))
+    yield from overtime(branches.budget)
+
+
+def _branch(model: Model, paths: list[Path]) -> Branch:
+    pieces = in_sequence(paths)
+    samples = np.array([piece.at(np.array([0, 0.5, 1])) for piece in pieces])
+    points = np.vstack([samples[0, 0], *samples[:, 1:]])
+    unstable = (eigenvalues(model.field, samples[:, 1]).real > 0).sum(axis=1)
+    return Branch(points[:, -1].clip(model.box.low, model.box.high), model.field.observe(points), unstable.repeat(2))
+
+
+def _family(model: Model, family: Family) -> CycleFamily:
+    pieces = in_sequence(family.paths)
+    loops = [loop_of(piece, piece.ends[0]) for piece in pieces] + [loop_of(pieces[-1], pieces[-1].ends[1])]
+    growth = [loop.exponents[0].real for loop in loops]
+    return CycleFamily(
+        (family.origin.kind if family.origin else family.paths[0].end, family.paths[-1].end),
+        tuple(model.values(loop.unknowns)[model.names[0]] for loop in loops),
+        tuple(describe_cycle(model, loop, density=4) for loop in loops),
+        # At a bifurcation the growth rate is 0 but for rounding, so the other end decides.
+        tuple(bool(before + after < 0) for before, after in pairwise(growth)),
+    )

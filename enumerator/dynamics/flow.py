@@ -1,0 +1,130 @@
+"""The state portrait at one parameter point: rest points, cycles, their basins, and trajectories."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from enumerator.budget import Budget
+from enumerator.dynamics import replicator
+from enumerator.dynamics.attractors import UNSETTLED, Landscape, explore
+from enumerator.dynamics.bifurcations import Loss, missing_rest_point, overtime
+from enumerator.dynamics.field import Array
+from enumerator.dynamics.integration import STEPS, Orbit, orbits
+from enumerator.dynamics.invariant_sets import Cycle, RestPoint, describe_cycle, describe_rest_point, in_order
+from enumerator.dynamics.model import Model, make_model
+from enumerator.dynamics.simplices import Strategies
+from enumerator.errors import InputError
+from enumerator.games.game import Game
+
+SAMPLES = 100_000  # starts for the basins, which then have a standard error under 0.002
+TRAJECTORIES = 1_000  # each is kept whole
+DURATION = 60.0  # in the field's time, unless the user gives one
+TOLERANCE = 1e-9  # of one step of a trajectory that is shown
+
+
+@dataclass(frozen=True, eq=False)
+class Trajectory:
+    model: Model = field(repr=False)
+    orbit: Orbit = field(repr=False)
+
+    @property
+    def times(self) -> Array:
+        """The integrator's steps, which are shortest where the strategies change fastest."""
+        return np.asarray(self.orbit.times / self.model.rate)
+
+    @property
+    def strategies(self) -> list[Strategies]:
+        """At each of `times`."""
+        return [self.model.strategies(state) for state in self.orbit.states]
+
+    def at(self, times: Array) -> Array:
+        """A row of all players' probabilities for each time up to the last of `times`."""
+        return self.model.field.observe(self.orbit.at(np.asarray(times) * self.model.rate))
+
+
+@dataclass(frozen=True, eq=False)
+class Flow:
+    game: Game
+    replicator: bool
+    rest_points: tuple[RestPoint, ...]
+    cycles: tuple[Cycle, ...]
+    """Those that a sampled start led to."""
+    basins: tuple[float, ...]
+    """The share of the sampled starts that reached each rest point, and then each cycle."""
+    unsettled: float
+    """The share that reached none."""
+    samples: int
+    seed: int
+    trajectories: tuple[Trajectory, ...]
+    undecided: tuple[Loss, ...]
+
+    @property
+    def complete(self) -> bool:
+        return not self.undecided
+
+
+def phase_portrait(
+    game: Game,
+    budget: Budget,
+    *,
+    starts: Sequence[Strategies] = (),
+    random_starts: int = 0,
+    duration: float | None = None,
+    samples: int = 0,
+    seed: int = 0,
+    equalisers: Iterable[replicator.Equaliser | Loss] | None = None,
+) -> Flow:
+    """The portrait of the Boltzmann dynamics, or, given the game's `equalisers`, of the plain replicator equation."""
+    _check(len(starts) + random_starts, duration, samples, seed)
+    model = make_model(game, replicator=equalisers is not None)
+    for_basins, for_trajectories = np.random.default_rng(seed).spawn(2)
+    sampled, cycles = model.field.sample(samples, for_basins), []
+    if equalisers is None:
+        landscape = Landscape(1.0, in_order(model, model.field.rest_points(np.ones((1, 1)))[0]), [])
+        explore(model.field, [landscape], sampled, budget)
+        rest_points = [describe_rest_point(model, point) for point in landscape.rest_points]
+        cycles, fates = [describe_cycle(model, loop) for loop in landscape.cycles], landscape.fates
+        lost = list(missing_rest_point(model, landscape.rest_points, {}))
+    else:
+        found = list(equalisers)
+        rest_points = replicator.rest_points(model, [each for each in found if not isinstance(each, Loss)])
+        fates = replicator.fates(model, rest_points, sampled, budget)
+        lost = [each for each in found if isinstance(each, Loss)]
+    given = [model.field.simplices.logits(np.log(np.concatenate(start))) for start in starts]
+    states = np.vstack([*given, model.field.sample(random_starts, for_trajectories)])
+    span = DURATION if duration is None else duration * model.rate
+    trajectories = [Trajectory(model, orbit) for orbit in orbits(model.field, _points(states), span, TOLERANCE)]
+    lost += [
+        Loss(f"the end of trajectory {k}", {"time": float(own.times[-1])}, f"it needs more than {STEPS:,} steps")
+        for k, own in enumerate(trajectories, start=1)
+        if not np.isclose(own.orbit.times[-1], span, atol=0)
+    ]
+    counts = np.bincount(fates - UNSETTLED, minlength=1 + len(rest_points) + len(cycles))
+    unsettled, *basins = (counts / max(samples, 1)).tolist()
+    return Flow(
+        game,
+        equalisers is not None,
+        tuple(rest_points),
+        tuple(cycles),
+        tuple(basins),
+        unsettled,
+        samples,
+        seed,
+        tuple(trajectories),
+        (*lost, *overtime(budget)),
+    )
+
+
+def _points(states: Array) -> Array:
+    return np.column_stack([states, np.ones(len(states))])
+
+
+def _check(trajectories: int, duration: float | None, samples: int, seed: int) -> None:
+    for name, count, most in (("trajectories", trajectories, TRAJECTORIES), ("samples", samples, SAMPLES)):
+        if not 0 <= count <= most:
+            raise InputError(f"The number of {name} must be from 0 to {most:,}, but it is {count:,}.")
+    if duration is not None and not 0 < duration < np.inf:
+        raise InputError(f"--time must be positive and finite, but it is {duration:g}.")
+    if seed < 0:
+        raise InputError(f"--seed must be 0 or more, but it is {seed}.")

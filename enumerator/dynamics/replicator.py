@@ -1,0 +1,79 @@
+"""The plain replicator equation, ẋₐ = αxₐ(payoffₐ − mean payoff).
+
+Its rest points lie on the faces of the simplices, where logits are infinite, so they are handled as probabilities.
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from enumerator.budget import Budget
+from enumerator.dynamics.attractors import TOLERANCE, UNSETTLED
+from enumerator.dynamics.field import Array, by_growth
+from enumerator.dynamics.integration import advance
+from enumerator.dynamics.invariant_sets import CONTINUUM, RestPoint, stability
+from enumerator.dynamics.model import Model
+from enumerator.dynamics.simplices import Strategies
+
+LEGS, LEG_STEPS = 8, 60  # steps lengthen without bound as play settles, so they measure patience better than time
+LEG_TIME = 1e6
+REGRET = 1e-6  # play has settled once no action beats the mean by this share of the payoffs' spread
+EXTINCT = 1e-3
+
+
+class Equaliser(NamedTuple):
+    """A profile in which each player's actions in use all earn the same: a rest point."""
+
+    strategies: Strategies
+    isolated: bool
+
+
+def rest_points(model: Model, equalisers: Iterable[Equaliser]) -> list[RestPoint]:
+    found = []
+    for strategies, isolated in sorted(equalisers):
+        spectrum = _eigenvalues(model, np.concatenate(strategies))
+        kind = stability(spectrum) if isolated else CONTINUUM
+        found.append(RestPoint(strategies, tuple((model.rate * spectrum).tolist()), kind))
+    return found
+
+
+def fates(model: Model, known: Sequence[RestPoint], starts: Array, budget: Budget) -> Array:
+    """For each start, the index of the rest point or continuum that it tends to, or `UNSETTLED`."""
+    points, found = np.column_stack([starts, np.ones(len(starts))]), np.full(len(starts), UNSETTLED)
+    for _ in range(LEGS):
+        if not len(active := np.flatnonzero(found == UNSETTLED)) or budget.remaining <= 0:
+            break
+        points[active] = advance(model.field, points[active], LEG_TIME, TOLERANCE, LEG_STEPS)
+        profiles = model.field.observe(points[active])
+        settled = growth(model, profiles).max(axis=1) < REGRET
+        found[active[settled]] = _limits(known, profiles[settled])
+    return found
+
+
+def growth(model: Model, profiles: Array) -> Array:
+    """Each action's payoff less its player's mean, in the field's time."""
+    simplices = model.field.simplices
+    distribution = profiles[..., simplices.chosen].prod(axis=-1)
+    gains = distribution @ model.field.advantages(np.ones(simplices.dimension + 1)) @ simplices.embedding
+    return np.asarray(gains - simplices.total(profiles * gains))
+
+
+def _eigenvalues(model: Model, profile: Array) -> Array:
+    """The velocity is a polynomial, so an imaginary step gives its derivatives to full precision."""
+    simplices, step = model.field.simplices, 1e-30
+    moved = profile + 1j * step * simplices.contrast.T
+    return by_growth(np.linalg.eigvals((moved * growth(model, moved)).imag[:, simplices.free] / step))
+
+
+def _limits(known: Sequence[RestPoint], profiles: Array) -> Array:
+    """An isolated rest point that is near, or else the smallest continuum whose support holds the profile's."""
+    misfits = [np.full(len(profiles), np.inf)]
+    for point in known:
+        own = np.concatenate(point.strategies)
+        if point.stability == CONTINUUM:
+            misfits.append(np.where((profiles[:, own == 0] < EXTINCT).all(axis=1), np.count_nonzero(own), np.inf))
+        else:
+            distance = abs(profiles - own).max(axis=1)
+            misfits.append(np.where(distance < EXTINCT, distance, np.inf))
+    return np.asarray(np.argmin(misfits, axis=0) + UNSETTLED)
