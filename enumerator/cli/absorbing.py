@@ -4,6 +4,7 @@ import click
 
 import enumerator
 from enumerator.cli.options import budget_options, game_argument, limit_option, repeated_options, reported
+from enumerator.cli.verify import certificate_option
 
 
 @click.command()
@@ -17,6 +18,7 @@ from enumerator.cli.options import budget_options, game_argument, limit_option, 
     type=click.Choice(["none", "condition", "play"]),
     help="Summarise the table. By default, profiles are grouped when there are more than --limit.",
 )
+@certificate_option
 @limit_option
 @budget_options
 def absorbing(game: Any, **options: Any) -> object:

@@ -1,0 +1,1 @@
+"""Evidence for a result, and the small checker that reads it."""

@@ -1,0 +1,73 @@
+"""The claim of a census, and the tree of partial profiles that supports it."""
+
+import json
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+from enumerator.certificates.checker.census import settle
+from enumerator.certificates.checker.cores import System
+from enumerator.certificates.checker.values import Deviation, Known
+from enumerator.certificates.evidence import Evidence, system_of
+from enumerator.repeated.census import Census
+
+
+def census_claim(census: Census, evidence: Evidence) -> dict[str, Any]:
+    domains = dict.fromkeys(profile.domain for profile in census.profiles)
+    numbers = {domain: number for number, domain in enumerate(domains)}
+    return {
+        "groups": [
+            {"conditions": list(map(str, d.conditions)), "witness": evidence.witness(d.witness)} for d in domains
+        ],
+        "profiles": [{"strategies": p.strategies, "group": numbers[p.domain]} for p in census.profiles],
+    }
+
+
+class Tree:
+    """Splits on whichever state a deviation waits for, so that most profiles are refuted while still partial."""
+
+    def __init__(self, census: Census, evidence: Evidence) -> None:
+        self.evidence, self.game, self.values = evidence, evidence.game, evidence.values
+        conditions = cache(system_of)
+        self._listed = {profile.strategies: conditions(profile.conditions) for profile in census.profiles}
+        self._reached = 0
+        self._refute, self._prove = cache(evidence.refute), cache(evidence.prove)
+
+    def lines(self) -> Iterator[str]:
+        return (json.dumps(node, separators=(",", ":")) for node in self._grow({}, {}, frozenset(), []))
+
+    def _grow(self, play: dict[int, int], known: Known, system: System, pending: list[Deviation]) -> Iterator[object]:
+        self.evidence.space.budget.solver_seconds()
+        ready = [state for state in play if state not in known and self._gap(play, known, [state]) is None]
+        # The values of these states do not depend on how the play is completed.
+        rows = self.evidence.rows([play.get(state, 0) for state in self.game.states], ready) if ready else []
+        known = known | dict(rows)
+        settled, pending = settle(self.values, pending, known)
+        new = frozenset(settled) - system
+        system |= new
+        if new and self._refute(system, new):
+            yield [rows, "refuted"]
+        elif len(play) == len(self.game.states):
+            conditions = self._listed[self.game.strategies(play)]
+            self._prove(conditions, system)
+            self._prove(system, conditions)
+            self._reached += 1
+            if progress := self.evidence.space.budget.progress:
+                progress("Writing the certificate", self._reached, len(self._listed))
+            yield [rows, "absorbing"]
+        else:
+            state = self._gap(play, known, list(pending[0].successors if pending else self.game.states))
+            assert state is not None
+            yield [rows, "split", state]
+            for outcome in self.game.choices(play, state):
+                deviations = self.values.deviations(state, outcome)
+                yield from self._grow({**play, state: outcome}, known, system, pending + deviations)
+
+    def _gap(self, play: dict[int, int], known: Known, reached: list[int]) -> int | None:
+        """A state without an outcome that play can lead to from those `reached`."""
+        for state in reached:
+            if state not in play:
+                return state
+            if state not in known:
+                reached += [s for s in self.values.successors(state, play[state]) if s not in reached]
+        return None

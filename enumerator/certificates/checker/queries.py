@@ -1,0 +1,64 @@
+"""SMT-LIB 2 text, and cvc5's answer to it."""
+
+import re
+from collections.abc import Iterable
+from math import ceil
+
+from enumerator.certificates.checker.game import Game, require
+from enumerator.certificates.checker.polynomials import Inequality
+
+_LONGEST_MS = 2**31 - 1
+
+
+def apply(operator: str, operands: Iterable[str]) -> str:
+    """SMT-LIB's operators take two operands or more."""
+    match list(operands):
+        case []:
+            return {"and": "true", "or": "false", "+": "0.0"}[operator]
+        case [only]:
+            return only
+        case several:
+            return f"({operator} {' '.join(several)})"
+
+
+def atom(inequality: Inequality) -> str:
+    """The prefix keeps a parameter called `abs` from being read as an operator."""
+    terms = (
+        apply("*", [f"{c}.0" if c > 0 else f"(- {-c}.0)", *(f"x_{name}" for name in names)])
+        for names, c in sorted(inequality.polynomial)
+    )
+    return f"({'>' if inequality.strict else '>='} {apply('+', terms)} 0.0)"
+
+
+def atoms(inequalities: Iterable[Inequality]) -> list[str]:
+    return sorted(map(atom, inequalities))
+
+
+def query(game: Game, formulas: Iterable[str]) -> str:
+    """The script that is unsatisfiable if the formulas never hold together under the assumptions."""
+    assertions = [f"(assert {formula})" for formula in (*atoms(game.assumptions), *formulas)]
+    used = set(re.findall(r"x_(\w+)", " ".join(assertions)))
+    require(used <= {*game.parameters}, "a formula uses a name that is not among the parameters")
+    lines = [
+        "(set-logic QF_NRA)",
+        *(f"(declare-const x_{name} Real)" for name in game.parameters),
+        *assertions,
+        "(check-sat)",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def answer(script: str, seconds: float) -> str:
+    """`unsat`, `sat` or `unknown`."""
+    import cvc5
+
+    solver = cvc5.Solver(cvc5.TermManager())
+    # Cylindrical algebraic coverings alone are complete, and quicker here than with linearisation first.
+    solver.setOption("nl-ext", "none")
+    solver.setOption("tlimit-per", str(ceil(min(seconds * 1000, _LONGEST_MS))))
+    parser = cvc5.InputParser(solver)
+    parser.setStringInput(cvc5.InputLanguage.SMT_LIB_2_6, script, "query")
+    output = ""
+    while not (command := parser.nextCommand()).isNull():
+        output += command.invoke(solver, parser.getSymbolManager())
+    return output.strip().partition(" ")[0]

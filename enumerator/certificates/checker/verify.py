@@ -1,0 +1,106 @@
+"""Reads a certificate's folder and gives the verdict."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from enumerator.budget import Budget
+from enumerator.certificates.checker.certificate import Certificate
+from enumerator.certificates.checker.game import Rejected, require
+from enumerator.certificates.checker.queries import answer
+from enumerator.errors import InputError, Undecided, excerpt
+
+FORMAT, VERSION = "equilibrium-enumerator certificate", 1
+CLAIM, EVIDENCE, TREE, QUERIES = "claim.json", "evidence.json", "tree.jsonl", "queries"
+
+# The largest file, several times that of any census within the limits.
+FILE_BYTES = 500_000_000
+_MALFORMED = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError)
+
+
+class Finding(NamedTuple):
+    file: str | None
+    reason: str
+
+
+@dataclass(frozen=True)
+class Verification:
+    claim: dict[str, Any] | None
+    """What was proved. None unless the certificate is verified."""
+    queries: int
+    """The number that cvc5 found unsatisfiable."""
+    failed: tuple[Finding, ...] = ()
+    undecided: tuple[Finding, ...] = ()
+
+    @property
+    def verified(self) -> bool:
+        return not self.failed and not self.undecided
+
+    @property
+    def complete(self) -> bool:
+        return bool(self.failed) or not self.undecided
+
+
+def read_claim(folder: Path) -> dict[str, Any]:
+    try:
+        claim: dict[str, Any] = json.loads(_read(folder / CLAIM), object_pairs_hook=_unambiguous)
+        require(claim["format"] == FORMAT, f"{CLAIM} has another format")
+    except (Rejected, *_MALFORMED) as error:
+        raise InputError(
+            f"{folder} is not a certificate: {_reason(error)}. Name a folder that --certificate wrote."
+        ) from None
+    return claim
+
+
+def verify(folder: Path, budget: Budget) -> Verification:
+    claim = read_claim(folder)
+    if claim.get("version") != VERSION:
+        raise InputError(
+            f"{folder} has format version {excerpt(str(claim.get('version')))}, and this program reads version "
+            f"{VERSION}. Upgrade equilibrium-enumerator, or write the certificate again."
+        )
+    try:
+        certificate = Certificate(claim, json.loads(_read(folder / EVIDENCE)), budget)
+        certificate.check(budget.track("Checking the tree", _read(folder / TREE).splitlines()))
+        queries = {f"{QUERIES}/{name}": text for name, text in certificate.queries()}
+        for name, text in queries.items():
+            require(_read(folder / name) == text, f"{name} is not the query that the claim needs")
+    except (Rejected, *_MALFORMED) as error:
+        return Verification(None, 0, failed=(Finding(None, _reason(error)),))
+    except Undecided as error:
+        return Verification(None, 0, undecided=(Finding(TREE, str(error)),))
+    return _decide(claim, queries, budget)
+
+
+def _decide(claim: dict[str, Any], queries: dict[str, str], budget: Budget) -> Verification:
+    failed, undecided = [], []
+    for name in budget.track("Asking cvc5", queries):
+        try:
+            seconds = budget.solver_seconds()
+            if (verdict := answer(queries[name], seconds)) == "sat":
+                failed.append(Finding(name, "cvc5 found a counterexample"))
+            elif verdict != "unsat":
+                raise Undecided(f"cvc5 gave no answer within {seconds:.3g} s")
+        except Undecided as error:
+            undecided.append(Finding(name, str(error)))
+    refuted = len(queries) - len(failed) - len(undecided)
+    return Verification(None if failed or undecided else claim, refuted, tuple(failed), tuple(undecided))
+
+
+def _read(path: Path) -> str:
+    require(path.is_file(), f"{path.name} is missing")
+    if path.stat().st_size > FILE_BYTES:
+        raise Rejected(f"{path.name} is larger than the limit of {FILE_BYTES:,} bytes")
+    return path.read_text(encoding="utf-8-sig")
+
+
+def _unambiguous(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """A reader might believe the first of two equal keys, where the checker takes the last."""
+    require(len(fields := dict(pairs)) == len(pairs), f"{CLAIM} repeats a key")
+    return fields
+
+
+def _reason(error: Exception) -> str:
+    reason = str(error) if isinstance(error, Rejected) else f"an entry is malformed ({type(error).__name__}: {error})"
+    return excerpt(reason, 300)

@@ -1,0 +1,6 @@
+(set-logic QF_NRA)
+(declare-const x_delta Real)
+(assert (> (* 1.0 x_delta) 0.0))
+(assert (> (+ 1.0 (* (- 1.0) x_delta)) 0.0))
+(assert (> 0.0 0.0))
+(check-sat)
