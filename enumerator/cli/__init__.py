@@ -1,5 +1,6 @@
 """The `enumerator` command. Each module here parses one command's options and calls one library function."""
 
+import gc
 import os
 import re
 import sys
@@ -43,6 +44,8 @@ def cli() -> None:
 def main() -> None:
     # Our matrices are small, so BLAS threads only add start-up time and contention.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # A census holds millions of objects without cycles, which the collector would scan again and again.
+    gc.set_threshold(200_000)
     # Exact results can have any number of digits. The length of input is limited where it is read.
     sys.set_int_max_str_digits(0)
     try:

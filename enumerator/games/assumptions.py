@@ -21,6 +21,7 @@ from enumerator.budget import Budget
 from enumerator.errors import InputError, excerpt
 from enumerator.games.expressions import Assumption, parse_assumptions, parse_number, resolve_name
 from enumerator.games.game import Game
+from enumerator.smt.polyhedron import quickly_feasible
 
 Values = str | Mapping[str, str | int | float | Fraction | Decimal]
 """`"T=5,delta=0.9"` or `{"T": 5, "delta": 0.9}`. A float counts as the decimal that it prints as."""
@@ -106,20 +107,23 @@ def _check_rates(game: Game) -> None:
 
 def _check_consistent(game: Game) -> None:
     constraints = game.constraints()
-    if not constraints:
-        return
-    from enumerator.smt.solver import Solver
-
-    solver = Solver(game.free(), Budget())
-    if solver.solve(a.condition for a in constraints):
+    if _feasible(game, constraints):
         return
     for candidate in constraints[::-1]:
-        rest = [a for a in constraints if a is not candidate]
-        if not solver.solve(a.condition for a in rest):
+        if not _feasible(game, rest := [a for a in constraints if a is not candidate]):
             constraints = rest
     chains = " and ".join(dict.fromkeys(a.chain for a in constraints))
     links = ", ".join(a.text for a in constraints)
     raise InputError(f"The assumptions conflict: {chains}. No point has {links}{_given(game)}. Change one.")
+
+
+def _feasible(game: Game, constraints: list[Assumption]) -> bool:
+    conditions = [a.condition for a in constraints]
+    if (known := quickly_feasible(game.free(), conditions)) is not None:
+        return known
+    from enumerator.smt.solver import Solver
+
+    return bool(Solver(game.free(), Budget()).solve(conditions))
 
 
 def _given(game: Game) -> str:

@@ -66,6 +66,8 @@ class Cloud:
 
     def _mask(self, condition: Condition) -> int:
         """Floats settle a sign only beyond their rounding error; fractions settle the rest."""
+        if condition.relation == ">=":
+            return ~self.satisfying([condition.negation])
         largest = max((abs(c.numerator) for _, c in condition.terms), default=1)
         coefficients = np.array([c.numerator / largest for _, c in condition.terms])
         table = np.array([self._monomial(m) for m, _ in condition.terms]).reshape(-1, self._size)
@@ -75,8 +77,8 @@ class Cloud:
             error = (abs(coefficients) * roundings * 2.0**-52 + _TINY) @ abs(table) + _TINY
             sure = abs(values) > error
         holds = sure & (values > 0) & (condition.relation != "=")
-        for index in np.flatnonzero(~sure):
-            holds[index] = self._inside >> int(index) & 1 and condition.holds(self._point(index))
+        for index in np.flatnonzero(~sure).tolist():
+            holds[index] = self._inside >> index & 1 and condition.holds(self._point(index))
         return int.from_bytes(np.packbits(holds, bitorder="little").tobytes(), "little")
 
     def _monomial(self, monomial: Monomial) -> NDArray[np.float64]:

@@ -6,6 +6,7 @@ without a solver: a polynomial keeps one sign if, written in the weights of the 
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from math import gcd, prod
 
 from enumerator.algebra.conditions import Condition
@@ -25,6 +26,8 @@ class Polyhedron:
     names: tuple[str, ...]
     rays: tuple[Vector, ...]
     lines: tuple[Vector, ...]
+    tight: bool
+    """Whether no linear assumption was left out."""
 
 
 def polyhedra(names: Sequence[str], assumptions: Sequence[Condition]) -> list[Polyhedron]:
@@ -38,11 +41,27 @@ def polyhedra(names: Sequence[str], assumptions: Sequence[Condition]) -> list[Po
     return [_span(tuple(name for name in names if name in group), linear) for group in groups]
 
 
+def quickly_feasible(names: Sequence[str], conditions: Sequence[Condition]) -> bool | None:
+    """Whether inequalities hold together, judged at one point without a solver; None if that cannot tell.
+
+    The sum of the generators is in the relative interior, where a linear inequality is strict if it ever is.
+    """
+    point: dict[str, Fraction] = {}
+    tight = all(condition.polynomial.total_degree() <= 1 for condition in conditions)
+    for factor in polyhedra(names, conditions):
+        *centre, denominator = map(sum, zip((0,) * (len(factor.names) + 1), *factor.rays, strict=True))
+        if not denominator:
+            return False
+        point |= {name: Fraction(x, denominator) for name, x in zip(factor.names, centre, strict=True)}
+        tight &= factor.tight
+    return all(condition.holds(point) for condition in conditions) or (False if tight else None)
+
+
 def _span(names: tuple[str, ...], linear: list[Condition]) -> Polyhedron:
     """The double description method: cut the whole space by one half-space at a time."""
     size = len(names) + 1
     *lines, origin = (tuple(int(i == j) for j in range(size)) for i in range(size))
-    rays, normals = [origin], [origin]
+    rays, normals, tight = [origin], [origin], True
     for normal in (_normal(a, names) for a in linear if symbols(a.polynomial)[0] in names):
         if crossing := [line for line in lines if _dot(normal, line)]:
             line = max(crossing, key=lambda line: _dot(normal, line) > 0)
@@ -52,9 +71,10 @@ def _span(names: tuple[str, ...], linear: list[Condition]) -> Polyhedron:
         elif len(cut := _cut(rays, normals, normal)) <= max(_MAX_RAYS, len(rays)):
             rays = cut
         else:
+            tight = False
             continue
         normals.append(normal)
-    return Polyhedron(names, tuple(rays), tuple(lines))
+    return Polyhedron(names, tuple(rays), tuple(lines), tight)
 
 
 def _cut(rays: list[Vector], normals: list[Vector], normal: Vector) -> list[Vector]:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -19,6 +20,7 @@ from enumerator.smt.solver import Model, Solver
 System = frozenset[Condition]
 """Conditions that must all hold."""
 
+_SHORT_FACTOR = 2  # terms; such factors recur, so their signs are soon known
 _DENOMINATORS = (1, 2, 3, 4, 5, 10, 20, 50, *(10**2**k for k in range(1, 9)))
 
 
@@ -194,12 +196,13 @@ class Space:
         if sign is not None and (sign <= 0 or self._open):
             return sign > 0
         unit, factors = polynomial.factor()
-        kept = []
-        for factor, power in factors:
-            try:
-                sign = self.sign(factor)
-            except Undecided:
-                sign = None  # keeping a factor is always right
+        kept: list[Polynomial] = []
+        for index, (factor, power) in enumerate(sorted(factors, key=lambda pair: len(pair[0])), start=1):
+            # Keeping a factor is always right. One that is left alone is the condition, to be decided when needed.
+            sign = None
+            if kept or index < len(factors) or len(factor) <= _SHORT_FACTOR:
+                with suppress(Undecided):
+                    sign = self.sign(factor)
             if sign is None:
                 kept.append(factor ** (2 - power % 2))
             else:
