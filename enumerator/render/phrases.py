@@ -1,6 +1,7 @@
 """Games, numbers, conditions and strategies, worded alike in every report."""
 
 from collections.abc import Iterable, Sequence
+from decimal import Context
 from fractions import Fraction
 from functools import lru_cache
 from math import isqrt
@@ -11,7 +12,7 @@ from flint import fmpz
 from enumerator.algebra.conditions import Condition
 from enumerator.algebra.intervals import Interval
 from enumerator.algebra.numbers import Algebraic, Number, Point
-from enumerator.algebra.polynomials import EPSILON, write
+from enumerator.algebra.polynomials import EPSILON, Polynomial, value_of, write
 from enumerator.games.game import Game
 from enumerator.render.document import Line, Math, joined
 from enumerator.repeated.cycles import Cycle
@@ -22,6 +23,7 @@ from enumerator.repeated.strategies import strategy_names
 _LEARNERS = {"q": "Q-learning", "sarsa": "Expected SARSA"}
 _LISTED_STATES = 9
 _LISTED_ACTIONS = 8
+_SHORT_CHARACTERS = 9
 
 
 def game_json(game: Game) -> dict[str, Any]:
@@ -50,7 +52,8 @@ def domain_json(domain: Domain) -> dict[str, Any]:
 
 @lru_cache(maxsize=4096)
 def cycle_json(cycle: Cycle) -> dict[str, Any]:
-    return {"cycle": cycle.labels, "payoffs": [write(payoff) for payoff in cycle.payoffs]}
+    gain = {} if cycle.profit_gain is None else {"profit_gain": str(cycle.profit_gain)}
+    return {"cycle": cycle.labels, "payoffs": [write(payoff) for payoff in cycle.payoffs], **gain}
 
 
 def game_facts(game: Game) -> list[tuple[str, Line]]:
@@ -88,6 +91,14 @@ def number(value: Number) -> str:
     return _surd(value) or f"{float(value):.6g}..."
 
 
+def short(value: Fraction) -> str:
+    """A fraction that is easy to read, or else its first digits."""
+    if len(str(value)) <= _SHORT_CHARACTERS:
+        return str(value)
+    rounded = Context(prec=6).divide(value.numerator, value.denominator)
+    return f"{rounded:g}" if Fraction(rounded) == value else f"~={rounded:g}"
+
+
 def point(values: Point) -> tuple[str | Math, ...]:
     return joined(Math(f"{name} = {number(value)}") for name, value in values.items())
 
@@ -118,13 +129,17 @@ def interval_line(name: str, interval: Interval, first: bool = True) -> tuple[st
 
 def cycle_line(cycle: Cycle) -> Line:
     """`CD → DC: (T + S)/2`: the outcomes, then the average payoffs, once if they are all equal."""
-    length = len(cycle.outcomes)
-    payoffs = []
-    for payoff in cycle.payoffs:
-        total = write(payoff * length)
-        payoffs.append(f"({total})/{length}" if length > 1 and " " in total else write(payoff))
+    payoffs = [_average(payoff, len(cycle.outcomes)) for payoff in cycle.payoffs]
     shown = payoffs[:1] if len(set(payoffs)) == 1 else payoffs
-    return (" → ".join(cycle.labels) + ": ", *joined(map(Math, shown)))
+    gain = () if cycle.profit_gain is None else ("; Δ ", Math(f"= {short(cycle.profit_gain)}".replace("= ~=", "~= ")))
+    return (" → ".join(cycle.labels) + ": ", *joined(map(Math, shown)), *gain)
+
+
+def _average(payoff: Polynomial, length: int) -> str:
+    if payoff.is_constant():
+        return short(value_of(payoff))
+    total = write(payoff * length)
+    return f"({total})/{length}" if length > 1 and " " in total else write(payoff)
 
 
 class Namer:

@@ -13,6 +13,7 @@ from enumerator.repeated.candidates import check_size
 from enumerator.repeated.classes import is_symmetric
 from enumerator.repeated.game import Integers, RepeatedGame
 from enumerator.repeated.profiles import Domain, Profile, classify, make_domain, write_profiles
+from enumerator.repeated.response_map import strict_plays
 from enumerator.repeated.sieve import ADVICE, Survivors, sieve, solve_each
 from enumerator.smt.space import Region, Space, System
 
@@ -87,6 +88,9 @@ def _survivors(repeated: RepeatedGame, space: Space) -> Survivors:
     candidates = check_size(repeated)
     if repeated.memory and repeated.exploration.is_zero():
         return sieve(repeated, space)
+    if repeated.memory and not space.names:
+        plays = list(map(tuple, strict_plays(repeated, space.budget).tolist()))
+        return Survivors(plays, systems=[0] * len(plays), cores=list(range(len(plays))))
     if repeated.memory and candidates > limits.EXPLORING_CANDIDATES:
         raise InputError(
             f"With exploration, {candidates:,} candidates are past the limit of {limits.EXPLORING_CANDIDATES} "

@@ -1,5 +1,7 @@
 """How the players' strategies relate to each other, and how much memory they really use."""
 
+from fractions import Fraction
+
 import numpy as np
 
 from enumerator.repeated.game import Integers, RepeatedGame
@@ -22,6 +24,10 @@ def symmetry(repeated: RepeatedGame, plays: Integers) -> list[str | None]:
             classes[name] = np.asarray((differs == pattern).all(axis=1))
     names = [*classes, "Asym"]
     return [names[index] for index in np.select(list(classes.values()), range(len(classes)), -1).tolist()]
+
+
+def behaviour(cooperation: Fraction | None) -> str | None:
+    return None if cooperation is None else "CC" if cooperation else "NCC"
 
 
 def memory_used(repeated: RepeatedGame, plays: Integers) -> list[int]:

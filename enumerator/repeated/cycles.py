@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from fractions import Fraction
 
-from enumerator.algebra.polynomials import Polynomial
+from enumerator.algebra.polynomials import Polynomial, value_of
+from enumerator.games.pricing import profit_gain, profit_scale
 from enumerator.repeated.game import Play, RepeatedGame
 
 
@@ -14,6 +16,8 @@ class Cycle:
     labels: tuple[str, ...]
     payoffs: tuple[Polynomial, ...]
     """Each player's long-run average."""
+    profit_gain: Fraction | None
+    """Δ, in a pricing game."""
 
 
 def walk(repeated: RepeatedGame, play: Play, state: int) -> tuple[list[int], int]:
@@ -45,7 +49,9 @@ def make_cycle(repeated: RepeatedGame, outcomes: Iterable[int]) -> Cycle:
     first = min(given[shift:] + given[:shift] for shift in range(len(given)))
     game = repeated.game
     totals = (sum((game.payoffs[o][player] for o in first), game.ring.constant(0)) for player in game.players)
-    return Cycle(first, tuple(map(repeated.outcome_label, first)), tuple(total / len(first) for total in totals))
+    averages = tuple(total / len(first) for total in totals)
+    gain = profit_gain(game, list(map(value_of, averages))) if profit_scale(game) else None
+    return Cycle(first, tuple(map(repeated.outcome_label, first)), averages, gain)
 
 
 class CycleTable:

@@ -8,7 +8,7 @@ from typing import Any
 from enumerator.algebra.conditions import Condition
 from enumerator.algebra.numbers import Point
 from enumerator.games.game import Game
-from enumerator.repeated.classes import memory_used, symmetry
+from enumerator.repeated.classes import behaviour, memory_used, symmetry
 from enumerator.repeated.cycles import Cycle, CycleTable
 from enumerator.repeated.game import Integers, RepeatedGame
 from enumerator.repeated.stationary import cooperation
@@ -51,7 +51,7 @@ class Profile:
 
     @property
     def behaviour(self) -> str | None:
-        return None if self.cooperation is None else "CC" if self.cooperation else "NCC"
+        return behaviour(self.cooperation)
 
     @property
     def conditions(self) -> tuple[Condition, ...]:

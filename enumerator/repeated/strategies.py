@@ -3,12 +3,15 @@
 import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from itertools import cycle
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from enumerator.errors import InputError, excerpt, unknown
 from enumerator.repeated.game import Integers, RepeatedGame, Strategy
+
+_Given = TypeVar("_Given")
 
 
 class _Round(NamedTuple):
@@ -110,12 +113,14 @@ def parse_strategy(text: str, repeated: RepeatedGame, player: int) -> Strategy:
 
 
 def parse_profile(texts: Sequence[str], repeated: RepeatedGame, players: Sequence[int]) -> list[Strategy]:
+    return [parse_strategy(text, repeated, player) for text, player in assign(texts, players)]
+
+
+def assign(strategies: Sequence[_Given], players: Sequence[int]) -> list[tuple[_Given, int]]:
     """One strategy for each of `players`, or a single one that they all use."""
-    if len(texts) == 1:
-        texts = list(texts) * len(players)
-    if len(texts) != len(players):
-        raise InputError(f"Expected {len(players)} strategies, or one that all use, but got {len(texts)}.")
-    return [parse_strategy(text, repeated, player) for text, player in zip(texts, players, strict=True)]
+    if len(strategies) not in (1, len(players)):
+        raise InputError(f"Expected {len(players)} strategies, or one that all use, but got {len(strategies)}.")
+    return list(zip(cycle(strategies), players))
 
 
 def _parse_name(text: str, repeated: RepeatedGame, player: int) -> Strategy:
