@@ -6,6 +6,7 @@ from .api.count import count as count
 from .api.display import save as save
 from .api.display import show as show
 from .api.equilibria import equilibria as equilibria
+from .api.export import export as export
 from .api.find import find as find
 from .api.flow import flow as flow
 from .api.games import games as games

@@ -9,15 +9,23 @@ from enumerator.errors import InputError, excerpt, unknown
 from enumerator.files import read_text
 from enumerator.games.assumptions import Values, restrict
 from enumerator.games.build import located, make_game
+from enumerator.games.csv_file import parse_csv
+from enumerator.games.efg_file import parse_efg
 from enumerator.games.expressions import names_in
 from enumerator.games.game import Game
 from enumerator.games.groups import GROUPS, ORDINAL, ordinal_game
+from enumerator.games.nfg_file import parse_nfg
 from enumerator.games.pricing import GENERATED
 from enumerator.games.toml_file import parse_toml
 
 Source = str | Path | Game
 
-_PARSERS: dict[str, Callable[[str, str], Game]] = {".toml": parse_toml}
+_PARSERS: dict[str, Callable[[str, str], Game]] = {
+    ".toml": parse_toml,
+    ".csv": parse_csv,
+    ".nfg": parse_nfg,
+    ".efg": parse_efg,
+}
 _PACKAGE = Path(__file__).parent.parent
 # The wheel carries the folder inside the package; a checkout keeps it beside the package.
 _ENCODINGS = _PACKAGE / "encodings" if (_PACKAGE / "encodings").is_dir() else _PACKAGE.parent / "encodings"

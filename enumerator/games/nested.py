@@ -10,6 +10,9 @@ from enumerator.errors import InputError, excerpt, unknown
 from enumerator.games.build import check_shape
 from enumerator.games.game import Outcome
 
+# What programs write for a missing or infinite value, which would otherwise pass for a parameter's name.
+_NOT_NUMBERS = {"nan", "inf", "infinity", "na", "n/a", "null", "none", "true", "false"}
+
 
 def read_payoffs(nested: Any) -> tuple[list[int], list[list[str]]]:
     """The action counts and each outcome's payoffs, from a symmetric game's matrix or a list for each player."""
@@ -46,10 +49,10 @@ def shape_text(shape: list[int]) -> str:
 
 def payoff_text(cell: Any, place: str) -> str:
     """A float counts as the decimal that it prints as."""
-    if isinstance(cell, float | Decimal) and not Decimal(cell).is_finite():
-        raise InputError(f"{place} is {cell}, which is not a finite number.")
     if isinstance(cell, bool) or not isinstance(cell, str | int | float | Decimal | Fraction):
         raise InputError(f"{place} should be a number or a quoted expression, not {excerpt(str(cell))}.")
+    if str(cell).lower().strip("+- ") in _NOT_NUMBERS:
+        raise InputError(f"{place} is {cell}, which is not a finite number.")
     return str(cell)
 
 

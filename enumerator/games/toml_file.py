@@ -56,6 +56,4 @@ def _read_table(text: str) -> dict[str, Any]:
 
 def _decimal(text: str) -> str:
     """Decimals stay text, so that 0.1 is read as exactly 1/10."""
-    if text.lstrip("+-") in ("inf", "nan"):
-        raise InputError(f"{text} is not a finite number")
     return text.replace("_", "")
