@@ -1,0 +1,1 @@
+"""Sampled Q-learning, judged by the exact results."""

@@ -1,0 +1,89 @@
+"""One run of each algorithm: how long it lasts, and whether it has settled."""
+
+from collections.abc import Callable, Iterator
+from itertools import pairwise
+from math import exp
+from typing import NamedTuple
+
+import numpy as np
+
+from enumerator.budget import Budget
+from enumerator.errors import Undecided
+from enumerator.learning import kernels
+from enumerator.learning.arena import Arena
+from enumerator.learning.records import Floats, Session
+from enumerator.learning.settings import Settings
+
+_SLICE = 2**24  # Q-values that a slice of steps may read: well under a second, so Ctrl-C and --max-time are felt
+_SAMPLES = 200
+_WINDOWS = 4
+_DRIFT = 0.1
+
+
+class Ending(NamedTuple):
+    steps: int
+    settled: bool
+    q: Floats
+    """The values that decide the final strategies, one for each cell."""
+    trace: Floats | None = None
+    """For Boltzmann learners without memory: all players' probabilities side by side, at even intervals."""
+
+
+def batch(arena: Arena, session: Session, settings: Settings, budget: Budget) -> Ending:
+    """Settled if after the last batch both tables favour the strategies that were played in it."""
+    for done, until in _slices(arena, 0, settings.steps, budget):
+        kernels.batches(session, done, until, settings.batch, settings.epsilon, settings.alpha, _sarsa(arena))
+    rows = session.rows
+    settled = ((rows["acting"] == rows["previous"]) & (rows["acting"] == rows["greedy"])).all()
+    return Ending(settings.steps, bool(settled), session.cells["acting_q"])
+
+
+def online(arena: Arena, session: Session, settings: Settings, budget: Budget) -> Ending:
+    """Stops at the very step at which no strategy has changed for `stable` steps."""
+    steps = changed = 0
+    cooling = exp(-settings.decay)
+    while steps < (end := min(changed + settings.stable, settings.steps)):
+        for done, until in _slices(arena, steps, end, budget):
+            epsilon = settings.epsilon * exp(-settings.decay * done)
+            if last := kernels.epsilon_greedy(session, until - done, epsilon, cooling, settings.alpha, _sarsa(arena)):
+                changed = done + last
+        steps = end
+    return Ending(steps, steps - changed >= settings.stable, session.cells["q"])
+
+
+def boltzmann(arena: Arena, session: Session, settings: Settings, budget: Budget) -> Ending:
+    """Settled if no probability's mean differs by more than `_DRIFT` among the last `_WINDOWS` eighths of the run."""
+    marks = [settings.steps * sample // _SAMPLES for sample in range(_SAMPLES + 1)]
+    samples = [session.cells["q"].copy()]
+    for start, stop in pairwise(marks):
+        for done, until in _slices(arena, start, stop, budget):
+            kernels.softmax(session, until - done, settings.tau, settings.alpha, settings.update == "adjusted")
+        samples.append(session.cells["q"].copy())
+    policies = np.concatenate([_softmax(q, settings.tau) for q in arena.tables(np.array(samples))], axis=-1)
+    means = policies[-(_SAMPLES // 2) :].reshape(_WINDOWS, -1, policies[0].size).mean(axis=1)
+    settled = settings.steps >= _SAMPLES and np.ptp(means, axis=0).max() <= _DRIFT
+    return Ending(settings.steps, bool(settled), samples[-1], None if arena.repeated.memory else policies[:, 0])
+
+
+ALGORITHMS: dict[str, Callable[[Arena, Session, Settings, Budget], Ending]] = {
+    "batch": batch,
+    "online": online,
+    "boltzmann": boltzmann,
+}
+
+
+def _slices(arena: Arena, start: int, stop: int, budget: Budget) -> Iterator[tuple[int, int]]:
+    length = _SLICE // sum(arena.shape)
+    for done in range(start, stop, length):
+        if budget.remaining <= 0:
+            raise Undecided("the run reached --max-time")
+        yield done, min(done + length, stop)
+
+
+def _sarsa(arena: Arena) -> bool | None:
+    return arena.repeated.learner == "sarsa" or None
+
+
+def _softmax(q: Floats, tau: float) -> Floats:
+    weights = np.exp(tau * (q - q.max(axis=-1, keepdims=True)))
+    return np.asarray(weights / weights.sum(axis=-1, keepdims=True))

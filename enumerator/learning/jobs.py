@@ -1,0 +1,137 @@
+"""The work that a sweep hands out: a chunk of runs with their verdicts, or the exact basins at a point.
+
+A job is JSON and carries the game's numbers, so a worker needs no file and a stored chunk names all that made it.
+"""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from fractions import Fraction
+from functools import cache, lru_cache
+from typing import Any
+
+import numpy as np
+
+from enumerator.algebra.polynomials import DELTA, EPSILON
+from enumerator.budget import Budget
+from enumerator.games.assumptions import fix
+from enumerator.games.build import make_game
+from enumerator.learning.arena import Arena
+from enumerator.learning.settings import Settings
+from enumerator.learning.theory import exact_basins, has_responses, responded
+from enumerator.parallel.seeds import generator
+from enumerator.repeated.game import RepeatedGame
+from enumerator.repeated.verdicts import NOTIONS, judge
+
+TRACED_RUNS = 12  # more paths than this crowd a portrait
+
+_CHUNK_STEPS = 30_000_000
+_STEPS_PER_CELL = 1_000  # judging a run takes about as long as this many steps for each Q-value
+_STEPS_PER_RUN = 50_000
+
+
+@dataclass(frozen=True)
+class Plan:
+    """The runs at one point."""
+
+    repeated: RepeatedGame
+    """With the ε at which profiles are judged."""
+    settings: Settings
+    runs: int
+    seed: int
+    varied: dict[str, Fraction]
+    """This point's place on a grid."""
+    start: Sequence[int] | None = None
+    """The play of the first batch, if it is not random."""
+    keep_q: bool = False
+
+    @property
+    def discount(self) -> Fraction:
+        """Without memory δ changes no best response, so it may be left out. Learners then do not look ahead."""
+        return self.repeated.game.fixed.get(DELTA, Fraction(0))
+
+    @property
+    def cells(self) -> int:
+        return self.repeated.states * sum(self.repeated.game.shape)
+
+
+def chunk_jobs(plan: Plan) -> list[dict[str, Any]]:
+    """The plan alone sets the chunks' size, so a sweep can resume on any number of workers."""
+    cost = plan.settings.expected_steps + _STEPS_PER_CELL * plan.cells + _STEPS_PER_RUN
+    size = max(int(_CHUNK_STEPS / cost), 1)
+    shared = {
+        "game": _describe(plan),
+        "epsilon": str(plan.repeated.game.fixed[EPSILON]),
+        "settings": asdict(plan.settings),
+        "seed": plan.seed,
+        "start": plan.start,
+        "keep_q": plan.keep_q,
+    }
+    return [shared | {"runs": [first, min(first + size, plan.runs)]} for first in range(0, plan.runs, size)]
+
+
+def basin_job(plan: Plan, epsilon: Fraction) -> dict[str, Any]:
+    return {"game": _describe(plan), "epsilon": str(epsilon)}
+
+
+def work(job: dict[str, Any], budget: Budget) -> Any:
+    repeated = _rebuild(json.dumps(job["game"]), Fraction(job["epsilon"]))
+    return _chunk(repeated, job, budget) if "runs" in job else exact_basins(repeated, budget)
+
+
+def _describe(plan: Plan) -> dict[str, Any]:
+    repeated = plan.repeated
+    return {
+        "shape": repeated.game.shape,
+        "payoffs": [list(map(str, row)) for row in repeated.game.numeric_payoffs("Learning")],
+        "delta": str(plan.discount),
+        "memory": repeated.memory,
+        "learner": repeated.learner,
+    }
+
+
+@lru_cache(maxsize=4)
+def _rebuild(description: str, epsilon: Fraction) -> RepeatedGame:
+    given = json.loads(description)
+    labels = [list(map(str, range(count))) for count in given["shape"]]
+    game = make_game("", labels, [list(map(Fraction, row)) for row in given["payoffs"]])
+    rates = {DELTA: Fraction(given["delta"]) or Fraction(1, 2), EPSILON: epsilon}
+    return RepeatedGame(fix(game, rates), given["memory"], given["learner"], None)
+
+
+def _chunk(repeated: RepeatedGame, job: dict[str, Any], budget: Budget) -> list[dict[str, Any]]:
+    # Only a process that runs learners pays for numba's start.
+    from enumerator.learning.algorithms import ALGORITHMS
+
+    settings, players = Settings(**job["settings"]), len(repeated.game.shape)
+    arena = Arena(repeated, Fraction(job["game"]["delta"]))
+    start = None if job["start"] is None else repeated.actions[job["start"]]
+
+    @cache
+    def verdicts(play: tuple[int, ...], state: int) -> dict[str, bool | None]:
+        return {notion: verdict.holds for notion, verdict in zip(NOTIONS, judge(repeated, play, state), strict=True)}
+
+    records, previous = [], []
+    for number in range(*job["runs"]):
+        session = arena.session(settings, generator(job["seed"], number), start)
+        initial = arena.play(session.rows["acting"]).tolist()
+        ending = ALGORITHMS[settings.algorithm](arena, session, settings, budget)
+        play, state = arena.greedy_play(ending.q).tolist(), int(session.position[0]) // players
+        record = {"number": number + 1, "initial": initial, "play": play, "state": state, "steps": ending.steps}
+        record |= {"settled": ending.settled, **verdicts(tuple(play), state)}
+        shares = session.moves["played"][::players] / ending.steps
+        record["shares"] = shares.tolist()
+        if ending.trace is not None:
+            record["trace"] = ending.trace[:: 1 if number < TRACED_RUNS else len(ending.trace) - 1].tolist()
+        if job["keep_q"]:
+            record["q_tables"] = [
+                q[view].tolist() for q, view in zip(arena.tables(ending.q), repeated.views, strict=True)
+            ]
+        records.append(record)
+        previous.append(arena.play(session.rows["previous"]))
+    if settings.algorithm == "batch" and has_responses(repeated):
+        exploring = _rebuild(json.dumps(job["game"]), settings.lasting_epsilon)
+        flags = responded(exploring, np.array(previous), np.array([record["play"] for record in records]))
+        for record, row in zip(records, flags.tolist(), strict=True):
+            record["responded"] = row
+    return records

@@ -1,0 +1,104 @@
+"""From a request to the plan of each point, with everything checked before any run starts."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from itertools import product
+from math import prod
+
+from enumerator import limits
+from enumerator.algebra.polynomials import DELTA, EPSILON
+from enumerator.budget import Budget
+from enumerator.errors import InputError, magnitude
+from enumerator.games.assumptions import fix
+from enumerator.games.game import Game
+from enumerator.games.ranges import parse_range
+from enumerator.learning.arena import float_payoffs
+from enumerator.learning.jobs import Plan
+from enumerator.learning.settings import COUNTS, NUMBERS, Algorithm, make_settings
+from enumerator.repeated.game import Learner, repeat
+
+RUNS = 1_000_000  # over the whole grid; each is kept and listed
+KEPT_NUMBERS = 50_000_000  # over all runs: their strategies, outcome counts and, if saved, Q-values
+JUDGED_EXPLORING_STATES = 64  # past this, one exact verdict with exploration takes seconds
+
+_CALVANO_DISCOUNT = Fraction(95, 100)
+_FASTEST_PACE = 5e8  # steps a second, several times what any core does
+
+
+def grid_points(game: Game, vary: Iterable[str]) -> Iterator[dict[str, Fraction]]:
+    """The last range changes fastest. Without ranges there is one point, which fixes nothing."""
+    ranges = [parse_range(text, dict.fromkeys([*game.ring.names(), *NUMBERS])) for text in vary]
+    names, axes = [varied.name for varied in ranges], [varied.grid() for varied in ranges]
+    for axis, name in enumerate(names):
+        if name in game.bound or names.count(name) > 1:
+            raise InputError(f"{name} is varied and also given by --at, an equation or another --vary. Keep one.")
+        if name in COUNTS and name not in game.ring.names():
+            axes[axis] = sorted({Fraction(round(value)) for value in axes[axis]})
+    if (count := prod(map(len, axes))) > limits.GRID_POINTS:
+        raise InputError(f"The grid has {magnitude(count)} points; the limit is {limits.GRID_POINTS:,}. Lower STEPS.")
+    return (dict(zip(names, values, strict=True)) for values in product(*axes))
+
+
+def make_plan(
+    game: Game,
+    varied: dict[str, Fraction],
+    algorithm: Algorithm,
+    options: Mapping[str, Fraction | str],
+    memory: int,
+    learner: Learner,
+    runs: int,
+    seed: int,
+    budget: Budget,
+) -> Plan:
+    """A setting may come from `options`, from `--at` or from the grid, but a game's own parameter keeps its name."""
+    own = {name: value for name, value in varied.items() if name in game.ring.names() and name != EPSILON}
+    fixed_epsilon = {EPSILON: game.fixed[EPSILON]} if EPSILON in game.fixed else {}
+    given = _merged(options, game.settings, fixed_epsilon, {n: v for n, v in varied.items() if n not in own})
+    calvano = game.name.startswith("Calvano's duopoly") and game.pricing
+    settings = make_settings(algorithm, given, calvano)
+    if algorithm == "boltzmann" and learner == "sarsa":
+        raise InputError("--learner sarsa applies to the batch and online algorithms. Drop it.")
+    if calvano and DELTA not in game.bound:
+        own.setdefault(DELTA, _CALVANO_DISCOUNT)
+    game = fix(game, own)
+    game.require_fixed(game.free([DELTA] if memory else []), "Learning")
+    small = len(game.outcomes) ** min(memory, JUDGED_EXPLORING_STATES) <= JUDGED_EXPLORING_STATES
+    judged = settings.lasting_epsilon if EPSILON in given and small else Fraction(0)
+    plan = Plan(repeat(_exploring(game, judged), budget, memory, learner), settings, runs, seed, varied)
+    float_payoffs(plan.repeated, plan.discount)
+    return plan
+
+
+def check_size(plans: Sequence[Plan], budget: Budget) -> None:
+    first = plans[0]
+    if first.runs < 1 or first.seed < 0:
+        raise InputError(f"--runs must be 1 or more and --seed 0 or more, but they are {first.runs} and {first.seed}.")
+    kept = 2 * first.repeated.states + first.repeated.width + first.keep_q * first.cells
+    if (total := first.runs * len(plans)) > (limit := min(RUNS, KEPT_NUMBERS // kept)):
+        raise InputError(
+            f"That is {magnitude(total)} runs in all, and the limit for this game and memory is {limit:,}. "
+            "Lower --runs, or split them over several seeds."
+        )
+    # A sweep resumes between runs, so only a single run that cannot finish is hopeless.
+    least = max(min(plan.settings.steps, plan.settings.stable or plan.settings.steps) for plan in plans)
+    if least / _FASTEST_PACE > max(budget.max_time, 1):
+        raise InputError(
+            f"One run of {magnitude(least)} steps cannot end within --max-time {budget.max_time:g}. "
+            "Raise it, or shorten the runs."
+        )
+
+
+def _merged(*sources: Mapping[str, Fraction | str]) -> dict[str, Fraction | str]:
+    merged: dict[str, Fraction | str] = {}
+    for name, value in (entry for source in sources for entry in source.items()):
+        if name in merged:
+            raise InputError(f"{name} is given more than once, by --{name}, --at or --vary. Keep one.")
+        merged[name] = value
+    return merged
+
+
+def _exploring(game: Game, epsilon: Fraction) -> Game:
+    """The game with this ε in place of any that it had."""
+    bound = {name: image for name, image in game.bound.items() if name != EPSILON}
+    return fix(replace(game, bound=bound, settings={}), {EPSILON: epsilon})

@@ -1,0 +1,70 @@
+"""What the best-response dynamics predict, to set beside the learners."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from math import prod
+from typing import Any
+
+import numpy as np
+
+from enumerator.budget import Budget
+from enumerator.networks.basins import WALKED_PROFILES, basins
+from enumerator.repeated.game import Integers, RepeatedGame
+from enumerator.repeated.policy_iteration import Flags, Responder
+from enumerator.repeated.response_map import JOINT_ACTIONS, _rivals, response_map, strategy_counts
+
+BASIN_OPPONENTS = 100_000  # about a second's work; `network` goes further
+AGREEMENT_STATES = 256  # each run costs a few dense solves of up to this size
+
+
+@dataclass(frozen=True)
+class Prediction:
+    """The exact basins of simultaneous best responses, as fractions of all starting profiles."""
+
+    epsilon: Fraction
+    absorbing: dict[tuple[str, ...], Fraction]
+    weak: dict[tuple[str, ...], Fraction]
+
+    @property
+    def absorbed(self) -> Fraction:
+        return sum(self.absorbing.values(), Fraction(0))
+
+    @property
+    def cycling(self) -> Fraction:
+        return 1 - self.absorbed - sum(self.weak.values())
+
+    def basin(self, strategies: tuple[str, ...]) -> Fraction:
+        return self.absorbing.get(strategies) or self.weak.get(strategies, Fraction(0))
+
+
+def has_responses(repeated: RepeatedGame) -> bool:
+    shape = repeated.game.shape
+    return len(shape) > 1 and repeated.states <= AGREEMENT_STATES and repeated.width // min(shape) <= JOINT_ACTIONS
+
+
+def has_basins(repeated: RepeatedGame) -> bool:
+    counts = strategy_counts(repeated)
+    walkable = len(counts) == 2 or prod(counts) <= WALKED_PROFILES
+    return has_responses(repeated) and walkable and prod(counts) // min(counts) <= BASIN_OPPONENTS
+
+
+def exact_basins(repeated: RepeatedGame, budget: Budget) -> dict[str, Any]:
+    """As JSON, for `read_prediction`."""
+    found = basins(response_map(repeated, budget))
+    kinds = {"absorbing": found.absorbing, "weak": found.weak}
+    return {kind: [(strategies, str(basin)) for strategies, basin in points] for kind, points in kinds.items()}
+
+
+def read_prediction(epsilon: Fraction, found: dict[str, Any]) -> Prediction:
+    return Prediction(epsilon, **{kind: {tuple(s): Fraction(b) for s, b in points} for kind, points in found.items()})
+
+
+def responded(repeated: RepeatedGame, before: Integers, after: Integers) -> Flags:
+    """`[play, player]`: whether the player's part of `after` is the exact best response to `before`."""
+    columns = []
+    for player in repeated.game.players:
+        responder, opponents = Responder(repeated, player), _rivals(repeated, player, before)
+        parts = np.split(opponents, range(responder.batch, len(opponents), responder.batch))
+        responses = np.concatenate([responder.respond(part)[0] for part in parts])
+        columns.append((responses == repeated.strategies(after, player)).all(axis=1))
+    return np.array(columns).T

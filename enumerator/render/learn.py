@@ -1,0 +1,281 @@
+"""Where learners ended, at one point or on a grid."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from fractions import Fraction
+from itertools import accumulate, pairwise
+from typing import Any
+
+from enumerator.algebra.polynomials import EPSILON
+from enumerator.errors import excerpt
+from enumerator.learning.estimates import CONFIDENCE, Mean, Share
+from enumerator.learning.experiment import Experiment, Grid, Outcome, Performance, Run
+from enumerator.learning.jobs import Plan
+from enumerator.learning.settings import TAKES
+from enumerator.learning.theory import Prediction, has_basins
+from enumerator.render import phrases
+from enumerator.render.absorbing import without_blank_columns
+from enumerator.render.check import _NOTION_NAMES
+from enumerator.render.document import Cell, Document, Line, Table, View, counted, cut_note
+from enumerator.repeated.verdicts import NOTIONS
+
+NOTION_NAMES = dict(zip(NOTIONS, _NOTION_NAMES, strict=True))
+
+_ALGORITHMS = {"batch": "sample-batch", "online": "online", "boltzmann": "Boltzmann"}
+SHOWN_STATES = 16  # longer strategies are unreadable, so runs are grouped by the cycle that they play
+_INTERVALS = f"Brackets hold {CONFIDENCE:.0%} confidence intervals."
+_RESUME = "The same command resumes the sweep."
+_CSV_HEADER = (
+    *("strategies", "runs", "share", "low", "high", "settled_runs", "absorbing"),
+    *("nash_on_path_runs", "one_shot_on_path_runs", "basin", "greedy_basin"),
+)
+
+
+class ExperimentView(View[Experiment]):
+    def json(self) -> dict[str, Any]:
+        return phrases.repeated_json(self.result.plan.repeated) | _point_json(self.result)
+
+    def records(self) -> Iterator[Sequence[object]]:
+        yield _CSV_HEADER
+        for outcome in self.result.outcomes:
+            strategies, runs, share, interval, *counts = outcome
+            yield [strategies, runs, share, *interval, *counts, *_basins_json(self.result, outcome).values()]
+
+    def document(self, limit: int) -> Document:
+        point, repeated = self.result, self.result.plan.repeated
+        title, tables, notes = f"{repeated.game.name}: {counted(point.runs, 'run')}", [], []
+        if point.runs:
+            listing = self._outcomes() if repeated.states <= SHOWN_STATES else self._cycles()
+            tables = [self._summary(), self._performance(), Table(listing.columns, listing.rows[:limit], listing.title)]
+            notes = [*cut_note(len(listing.rows), limit), _INTERVALS, *_caveats(point)]
+        notes += [f"Undecided at --max-time: {'; '.join(point.undecided)}. {_RESUME}"] * (not point.complete)
+        return Document(title, [*_facts(point.plan), ("Steps", f"{point.steps:,} in all")], tables, notes)
+
+    def _summary(self) -> Table:
+        point, predictions = self.result, self.result.predictions
+        exact = {
+            "Did not settle": [_percent(prediction.cycling) for prediction in predictions],
+            "Absorbing": [_percent(prediction.absorbed) for prediction in predictions],
+        }
+        shares = {"Did not settle": point.unsettled, **{NOTION_NAMES[n]: s for n, s in point.verdicts.items()}}
+        shares["Last batch gave best responses"] = point.agreement
+        rows: list[list[Cell]] = [
+            [name, f"{share.runs:,}", _share(share), *exact.get(name, [""] * len(predictions))]
+            for name, share in shares.items()
+            if share
+        ]
+        return Table(["", "Runs", "Share", *map(_basin_heading, predictions)], rows, "Verdicts")
+
+    def _performance(self) -> Table:
+        final, learning = _measures(self.result.final), _measures(self.result.learning)
+        rows: list[list[Cell]] = [[name, _mean(value), _mean(learning[name])] for name, value in final.items() if value]
+        return Table(["", "Final greedy play", "While learning"], rows, "Averages")
+
+    def _outcomes(self) -> Table:
+        point, predictions = self.result, self.result.predictions
+        namer = phrases.Namer(point.plan.repeated)
+        rows: list[list[Cell]] = [
+            [
+                namer.profile(outcome.strategies),
+                _share(Share(outcome.runs, outcome.share, outcome.interval)),
+                _some(outcome.settled_runs, outcome.runs),
+                "yes" if outcome.absorbing else "no",
+                _some(outcome.nash_on_path_runs, outcome.runs),
+                _some(outcome.one_shot_on_path_runs, outcome.runs),
+                *(_basin(prediction, outcome.strategies) for prediction in predictions),
+            ]
+            for outcome in point.outcomes
+        ]
+        for strategies in _unreached(point):
+            rows.append([namer.profile(strategies), "no run", *[""] * 4, *(_basin(p, strategies) for p in predictions)])
+        columns = ["Strategies", "Share", "Settled", "Absorbing", "Nash", "One-shot", *map(_basin_heading, predictions)]
+        return Table(columns, rows, "Final profiles")
+
+    def _cycles(self) -> Table:
+        rows: list[list[Cell]] = [
+            [
+                excerpt(" → ".join(labels)),
+                _share(share),
+                *(_some(sum(getattr(run, name) for run in runs), len(runs)) for name in ("settled", *NOTIONS)),
+            ]
+            for labels, share, runs in self.result.cycles
+        ]
+        return Table(["Cycle", "Share", "Settled", "Absorbing", "Nash", "One-shot"], rows, "Final play")
+
+
+class GridView(View[Grid]):
+    def json(self) -> dict[str, Any]:
+        grid, first = self.result, self.result.points[0].plan
+        shared = phrases.repeated_json(first.repeated)
+        return shared | {
+            "at": {name: value for name, value in shared["at"].items() if name not in first.varied},
+            "complete": grid.complete,
+            "runs": grid.runs,
+            "steps": grid.steps,
+            "points": [{"at": point.plan.varied, **_point_json(point)} for point in grid.points],
+            "undecided": [{"at": p.plan.varied, "undecided": p.undecided} for p in grid.points if not p.complete],
+        }
+
+    def records(self) -> Iterator[Sequence[object]]:
+        yield [*self.result.points[0].plan.varied, *_CSV_HEADER]
+        for point in self.result.points:
+            _, *rows = ExperimentView(point).records()
+            yield from ([*point.plan.varied.values(), *row] for row in rows)
+
+    def document(self, limit: int) -> Document:
+        grid, first = self.result, self.result.points[0]
+        rows: list[list[Cell]] = []
+        for point in grid.points[:limit]:
+            final = _measures(point.final)
+            rows.append(
+                [
+                    *(f"{float(value):g}" for value in point.plan.varied.values()),
+                    "" if grid.complete else f"{point.runs:,}",
+                    *(_share(share, "\n") for share in (point.unsettled, *point.verdicts.values())),
+                    *(_percent(p.absorbed) if p else "" for p in (point.basins, point.greedy_basins)),
+                    *(_mean(final.get(name), "\n") for name in ("Cooperation", "Profit gain Δ", "Payoff 1")),
+                ]
+            )
+        columns = [*first.plan.varied, "Runs", "Unsettled", "Absorbing", "Nash", "One-shot"]
+        columns += ["Exact, own ε", "Exact, ε = 0", "Cooperation", "Δ", "Payoff 1"]
+        notes: list[Line] = [*cut_note(len(grid.points), limit, "points"), _INTERVALS]
+        notes += ["Exact is the total basin of the absorbing profiles."] * bool(first.greedy_basins)
+        notes += [f"Some points are undecided at --max-time. {_RESUME}"] * (not grid.complete)
+        return Document(
+            f"{first.plan.repeated.game.name}: {counted(grid.runs, 'run')} at {counted(len(grid.points), 'point')}",
+            _facts(first.plan),
+            [without_blank_columns(Table(columns, rows))],
+            notes,
+        )
+
+
+def _unreached(point: Experiment) -> list[tuple[str, ...]]:
+    """The profiles with a basin that no run ended in, the largest basin first."""
+    basins = {s: basin for p in point.predictions for s, basin in (p.weak | p.absorbing).items()}
+    return sorted(basins.keys() - {o.strategies for o in point.outcomes}, key=lambda s: (-basins[s], s))
+
+
+def _point_json(point: Experiment) -> dict[str, Any]:
+    plan, states = point.plan, point.plan.repeated.state_labels()
+    return {
+        "algorithm": plan.settings.algorithm,
+        "settings": _settings(plan),
+        "seed": plan.seed,
+        "verdict_epsilon": plan.repeated.game.fixed[EPSILON],
+        "complete": point.complete,
+        "runs": point.runs,
+        "steps": point.steps,
+        "unsettled": _plain(point.unsettled),
+        "verdicts": _plain(point.verdicts),
+        "agreement": _plain(point.agreement),
+        "final": _plain(point.final),
+        "learning": _plain(point.learning),
+        "basins": _prediction_json(point.basins),
+        "greedy_basins": _prediction_json(point.greedy_basins),
+        "outcomes": [outcome._asdict() | _basins_json(point, outcome) for outcome in point.outcomes],
+        "details": [_run_json(run, plan, states) for run in point.details],
+        "undecided": point.undecided,
+    }
+
+
+def _plain(value: Any) -> Any:
+    """Named tuples as objects, where JSON would make them lists."""
+    fields = value._asdict() if hasattr(value, "_asdict") else value
+    if isinstance(fields, dict):
+        return {name: _plain(entry) for name, entry in fields.items()}
+    return list(map(_plain, value)) if isinstance(value, tuple) else value
+
+
+def _settings(plan: Plan) -> dict[str, Any]:
+    values = asdict(plan.settings)
+    return {name: values[name] for name in TAKES[plan.settings.algorithm] if values[name] is not None}
+
+
+def _run_json(run: Run, plan: Plan, states: list[str]) -> dict[str, Any]:
+    found = {name: getattr(run, name) for name in ("number", "initial", "strategies", "steps", "settled", *NOTIONS)}
+    found |= {"state": states[run.state], "cycle": list(map(plan.repeated.outcome_label, run.cycle))}
+    if run.responded:
+        found["responded"] = run.responded
+    if run.trace is not None:
+        ends = accumulate(plan.repeated.game.shape, initial=0)
+        found["mixed"] = [run.trace[-1, low:high].tolist() for low, high in pairwise(ends)]
+    return found
+
+
+def _prediction_json(prediction: Prediction | None) -> dict[str, Any] | None:
+    if prediction is None:
+        return None
+    kinds = {"absorbing": prediction.absorbing, "weak": prediction.weak}
+    listed = {kind: [{"strategies": s, "basin": b} for s, b in points.items()] for kind, points in kinds.items()}
+    return {"epsilon": prediction.epsilon, **listed, "cycling": prediction.cycling}
+
+
+def _basins_json(point: Experiment, outcome: Outcome) -> dict[str, Fraction | None]:
+    predictions = {"basin": point.basins, "greedy_basin": point.greedy_basins}
+    return {name: found.basin(outcome.strategies) if found else None for name, found in predictions.items()}
+
+
+def _facts(plan: Plan) -> list[tuple[str, Line]]:
+    repeated = plan.repeated
+    values = {name: value for name, value in repeated.game.fixed.items() if name not in (EPSILON, *plan.varied)}
+    hidden = {*plan.varied} - {*repeated.game.ring.names()} | {EPSILON} & {*plan.varied}
+    hidden |= {EPSILON} if plan.settings.gamma is not None and hidden & {"batch", "gamma"} else set()
+    settings = ", ".join(f"{name} {_setting(value)}" for name, value in _settings(plan).items() if name not in hidden)
+    learner = f"{_ALGORITHMS[plan.settings.algorithm]} {phrases._LEARNERS[repeated.learner]}"
+    facts = dict(phrases.repeated_facts(repeated))
+    facts.update({"At": phrases.point(values), "Learner": learner, "Settings": f"{settings}, seed {plan.seed}"})
+    return [(label, line) for label, line in facts.items() if line]
+
+
+def _caveats(point: Experiment) -> Iterator[Line]:
+    plan = point.plan
+    epsilon = float(plan.repeated.game.fixed[EPSILON])
+    yield f"Verdicts are exact, at ε = {epsilon:g}; Nash and one-shot judge the path from each run's last state."
+    if point.greedy_basins:
+        yield "Basins are exact, for simultaneous best responses from uniformly random strategies."
+    elif not has_basins(plan.repeated):
+        yield "This game has too many strategies for exact basins here."
+
+
+def _measures(performance: Performance | None) -> dict[str, Mean | None]:
+    if performance is None:
+        return {}
+    payoffs = {f"Payoff {player}": payoff for player, payoff in enumerate(performance.payoffs, start=1)}
+    return {"Cooperation": performance.cooperation, **payoffs, "Profit gain Δ": performance.profit_gain}
+
+
+def _setting(value: object) -> str:
+    return f"{value:,}" if isinstance(value, int) else f"{value:g}" if isinstance(value, float) else str(value)
+
+
+def _basin_heading(prediction: Prediction) -> str:
+    return f"Basin, ε = {float(prediction.epsilon):g}"
+
+
+def _basin(prediction: Prediction, strategies: tuple[str, ...]) -> str:
+    return _percent(prediction.basin(strategies)) + " (weak)" * (strategies in prediction.weak)
+
+
+def _percent(value: Fraction | float) -> str:
+    """Never rounds a share to none or to all."""
+    if value in (0, 1):
+        return f"{float(value):.0%}"
+    return "<0.1%" if value < 0.001 else ">99.9%" if value > 0.999 else f"{float(value):.1%}"
+
+
+def _share(share: Share | None, gap: str = " ") -> Cell:
+    if share is None:
+        return ""
+    low, high = (100 * end for end in share.interval)
+    return [*f"{_percent(share.share)}{gap}[{low:.1f}, {high:.1f}]".split("\n")]
+
+
+def _mean(value: Mean | None, gap: str = " ") -> Cell:
+    if value is None:
+        return ""
+    interval = f"{gap}[{value.interval[0]:.4g}, {value.interval[1]:.4g}]" if value.interval else ""
+    return [*f"{value.mean:.4g}{interval}".split("\n")]
+
+
+def _some(count: int, total: int) -> str:
+    return "yes" if count == total else f"{count:,} of {total:,}" if count else "no"
