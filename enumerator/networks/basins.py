@@ -61,14 +61,19 @@ class Basins:
         return sum((group.basin for group in self.cycle_classes), Fraction(0))
 
 
-def basins(responses: ResponseMap, moves: Moves = "simultaneous", first: int = 0) -> Basins:
-    """With alternating moves, player `first` (counted from 0) opens each step and the others follow in order."""
+def basins(
+    responses: ResponseMap, moves: Moves = "simultaneous", first: int = 0, listed: int = LISTED_PROFILES
+) -> Basins:
+    """With alternating moves, player `first` (counted from 0) opens each step and the others follow in order.
+
+    Limit cycles are listed if at most `listed` profiles lie on them.
+    """
     check_walk_size(responses.repeated)
     if len(responses.counts) > 2:
         limits = _walked(responses, moves, first)
     else:
-        limits = _paired(responses) if moves == "simultaneous" else _in_turn(responses, first)
-    return _describe(responses, limits)
+        limits = _paired(responses, listed) if moves == "simultaneous" else _in_turn(responses, first)
+    return _describe(responses, limits, listed)
 
 
 def step(
@@ -83,7 +88,7 @@ def step(
 
 
 def mutual_map(responses: ResponseMap, moves: Moves = "simultaneous", first: int = 0) -> Integers:
-    """Each profile's number after one step. A profile's number has its strategies' numbers as digits."""
+    """Each profile's number after one step."""
     counts = responses.counts
     images = np.zeros(counts, dtype=np.int32)
     for count, numbers in zip(counts, step(responses, np.indices(counts, sparse=True), moves, first), strict=True):
@@ -142,7 +147,7 @@ def _in_turn(responses: ResponseMap, first: int) -> _Limits:
     return _tally(_closed(responses, profiles, found.weights * responses.counts[first], "alternating", first))
 
 
-def _paired(responses: ResponseMap) -> _Limits:
+def _paired(responses: ResponseMap, listed: int) -> _Limits:
     """A pair is two tokens on the graph from each player's strategies to the other's responses.
 
     The tokens move independently, so every pair of strategies on that graph's cycles is on a cycle of pairs, with
@@ -171,7 +176,7 @@ def _paired(responses: ResponseMap) -> _Limits:
             weight = int(weights[cycle[::2]] @ weights[(cycle[half:] + cycle[:half])[::2]])
             profiles.update({half: half, 2 * half: -half})
             shares.update({half: weight, 2 * half: -weight})
-    if profiles.total() - profiles[1] <= LISTED_PROFILES:
+    if profiles.total() - profiles[1] <= listed:
         one, two = np.repeat(one, len(two)), np.tile(two, len(one))
     else:
         one = one[lengths[one] == 2]
@@ -188,16 +193,12 @@ def _closed(responses: ResponseMap, profiles: list[Integers], weights: Integers,
     return Orbits(numbers[order], np.searchsorted(numbers[order], images[order]), weights[order])
 
 
-def _describe(responses: ResponseMap, limits: _Limits) -> Basins:
+def _describe(responses: ResponseMap, limits: _Limits, listed: int) -> Basins:
     known, total, repeated = limits.known, prod(responses.counts), responses.repeated
-
-    def write(positions: Integers | slice) -> list[tuple[str, ...]]:
-        numbers = np.unravel_index(known.points[positions], responses.counts)
-        return list(zip(*map(responses.write, repeated.game.players, numbers), strict=True))
 
     def fixed_points(positions: Integers) -> tuple[FixedPoint, ...]:
         shares = (Fraction(weight, total) for weight in known.weights[positions].tolist())
-        return tuple(map(FixedPoint, write(positions), shares))
+        return tuple(map(FixedPoint, responses.write_profiles(known.points[positions]), shares))
 
     fixed = np.flatnonzero(known.lengths == 1)
     numbers = np.unravel_index(known.points[fixed], responses.counts)
@@ -209,8 +210,8 @@ def _describe(responses: ResponseMap, limits: _Limits) -> Basins:
         if length > 1
     )
     cycles = None
-    if limits.profiles.total() - len(fixed) <= LISTED_PROFILES:
-        names = write(slice(None))
+    if limits.profiles.total() - len(fixed) <= listed:
+        names = responses.write_profiles(known.points)
         cycles = tuple(
             LimitCycle(tuple(names[i] for i in cycle), Fraction(int(known.weights[cycle].sum()), total))
             for cycle in known.cycles()

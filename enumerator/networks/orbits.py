@@ -44,7 +44,7 @@ class Orbits:
 def orbits(images: Integers) -> Orbits:
     """Push one unit from every point along the map, until no more points merge."""
     weights: Integers = np.bincount(images)
-    points = np.flatnonzero(weights)
+    points: Integers = np.flatnonzero(weights)
     weights = weights[points]
     while True:
         reached, following = np.unique(images[points], return_inverse=True)

@@ -5,7 +5,9 @@ A strategy's *number* is its digits read in the base of its owner's action count
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from math import prod
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,6 +21,14 @@ OPPONENTS = 20_000_000  # for one player; about a minute's work
 JOINT_ACTIONS = 256  # of one player's opponents; each is a row of every linear system
 
 _ADVICE = "Use numbers with fewer digits, or raise --max-time."
+
+
+class Edge(NamedTuple):
+    player: int
+    """Counted from 0."""
+    opponents: tuple[str, ...]
+    response: str
+    tied: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +46,19 @@ class ResponseMap:
     def write(self, player: int, numbers: Integers) -> list[str]:
         return write_strategies(strategy_digits(self.repeated, player, numbers), self.repeated.game.shape[player])
 
+    def write_profiles(self, numbers: Integers) -> list[tuple[str, ...]]:
+        """A profile's number has its strategies' numbers as digits."""
+        strategies = np.unravel_index(numbers, self.counts)
+        return list(zip(*map(self.write, self.repeated.game.players, strategies), strict=True))
+
+    def edges(self, player: int, opponents: Integers | None = None) -> list[Edge]:
+        """Against the opponents at these flat positions, by default all."""
+        table = self.responses[player]
+        chosen = np.arange(table.size) if opponents is None else opponents
+        rivals = map(self.write, others(self.repeated, player), np.unravel_index(chosen, table.shape))
+        responses, tied = self.write(player, table.flat[chosen]), self.tied[player].flat[chosen].tolist()
+        return list(map(partial(Edge, player), zip(*rivals, strict=True), responses, tied))
+
 
 def response_map(repeated: RepeatedGame, budget: Budget) -> ResponseMap:
     check_map_size(repeated)
@@ -48,8 +71,8 @@ def tabulated(repeated: RepeatedGame, edges: Iterable[tuple[int, Sequence[str], 
     shapes = [_rival_counts(repeated, player) for player in responders(repeated)]
     tables = [(np.full(shape, -1), np.zeros(shape, dtype=bool)) for shape in shapes]
     for player, opponents, response, tied in edges:
-        place = tuple(map(_read, opponents, [repeated.game.shape[other] for other in others(repeated, player)]))
-        tables[player][0][place], tables[player][1][place] = _read(response, repeated.game.shape[player]), tied
+        place = tuple(map(partial(read_number, repeated), others(repeated, player), opponents))
+        tables[player][0][place], tables[player][1][place] = read_number(repeated, player, response), tied
     if any((responses < 0).any() for responses, _ in tables):
         raise ValueError("Some opponent has no edge.")
     return _assemble(repeated, tables)
@@ -97,7 +120,25 @@ def strategy_numbers(repeated: RepeatedGame, player: int, digits: Integers) -> I
     return np.asarray(digits @ _places(repeated, player))
 
 
+def read_number(repeated: RepeatedGame, player: int, digits: str) -> int:
+    """The inverse of `ResponseMap.write`. Within the limits, more than ten actions leave a single state."""
+    actions = repeated.game.shape[player]
+    return int(digits, actions if 2 <= actions <= 10 else 10)
+
+
+def plays_of(repeated: RepeatedGame, profiles: Sequence[Integers]) -> Integers:
+    """A row for each profile, from an array of strategy numbers for each player."""
+    plays = np.zeros((len(profiles[0]), repeated.states), dtype=np.intp)
+    for player, numbers in enumerate(profiles):
+        plays *= repeated.game.shape[player]
+        if numbers.any():
+            plays += strategy_digits(repeated, player, numbers)[:, np.argsort(repeated.views[player])]
+    return plays
+
+
 def check_map_size(repeated: RepeatedGame) -> None:
+    if len(repeated.game.shape) < 2:
+        raise InputError("A best-response network needs two players or more. Use `responses` for this game.")
     for player in repeated.game.players:
         _check_opponents(repeated, player)
 
@@ -135,13 +176,10 @@ def _respond_to_all(repeated: RepeatedGame, player: int, budget: Budget) -> tupl
 def _all_opponents(repeated: RepeatedGame, player: int, batch: int, budget: Budget) -> Iterator[Integers]:
     """In order and in batches, the plays of all opponents' profiles, with the player taking action 0."""
     counts = _rival_counts(repeated, player)
+    counts.insert(player, 1)
     for start in budget.track("Finding best responses", range(0, prod(counts), batch), _ADVICE):
         profiles = np.arange(start, min(start + batch, prod(counts)))
-        plays = np.zeros((len(profiles), repeated.states), dtype=np.intp)
-        for other, numbers in zip(others(repeated, player), np.unravel_index(profiles, counts), strict=True):
-            stride = prod(repeated.game.shape[other + 1 :])
-            plays[:, repeated.views[other]] += strategy_digits(repeated, other, numbers) * stride
-        yield plays
+        yield plays_of(repeated, np.unravel_index(profiles, counts))
 
 
 def _rivals(repeated: RepeatedGame, player: int, plays: Integers) -> Integers:
@@ -158,8 +196,3 @@ def _rival_counts(repeated: RepeatedGame, player: int) -> list[int]:
 
 def _places(repeated: RepeatedGame, player: int) -> Integers:
     return repeated.game.shape[player] ** np.arange(repeated.states - 1, -1, -1)
-
-
-def _read(text: str, actions: int) -> int:
-    digits = text.split(",") if actions > 10 else text
-    return sum(int(digit) * int(actions**place) for place, digit in enumerate(reversed(digits)))

@@ -1,0 +1,150 @@
+"""The best-response dynamics at one point, and along a grid of points."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import islice
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from enumerator.budget import Budget
+from enumerator.networks import graphs
+from enumerator.networks.basins import (
+    Basins,
+    Component,
+    FixedPoint,
+    LimitCycle,
+    Moves,
+    basins,
+    check_walk_size,
+    components,
+)
+from enumerator.repeated.game import Integers, RepeatedGame
+from enumerator.repeated.q_values import q_values
+from enumerator.repeated.response_map import Edge, ResponseMap, plays_of, read_number, responders, response_map
+from enumerator.repeated.stationary import cooperation
+
+if TYPE_CHECKING:
+    from enumerator.networks.graphs import Graph
+
+NAMED_TIES = 100  # each needs its own Q-values; the rest are counted, and marked in the graphs
+
+
+class Tie(NamedTuple):
+    edge: Edge
+    actions: dict[str, tuple[str, ...]]
+    """From each tied state, in the responder's view, to the actions that are equally good in it."""
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    responses: ResponseMap
+    moves: Moves
+    first: int
+    """Counted from 0."""
+    basins: Basins
+    cooperation: tuple[Fraction | None, ...]
+    """For each absorbing profile."""
+    components: tuple[Component, ...] | None
+    named_ties: tuple[Tie, ...]
+
+    @property
+    def repeated(self) -> RepeatedGame:
+        return self.responses.repeated
+
+    @property
+    def absorbing(self) -> tuple[FixedPoint, ...]:
+        return self.basins.absorbing
+
+    @property
+    def weak(self) -> tuple[FixedPoint, ...]:
+        return self.basins.weak
+
+    @property
+    def cycles(self) -> tuple[LimitCycle, ...] | None:
+        return self.basins.cycles
+
+    @property
+    def cycling(self) -> Fraction:
+        return self.basins.cycling
+
+    @property
+    def cooperative(self) -> Fraction | None:
+        """The basins of the absorbing profiles whose behaviour is CC, together."""
+        if self.repeated.cooperate is None:
+            return None
+        return sum((p.basin for p, share in zip(self.absorbing, self.cooperation, strict=True) if share), Fraction(0))
+
+    @property
+    def edge_count(self) -> int:
+        return sum(self.responses.tied[player].size for player in responders(self.repeated))
+
+    @property
+    def ties(self) -> int:
+        """How many of the edges are tied."""
+        return sum(int(self.responses.tied[player].sum()) for player in responders(self.repeated))
+
+    def graph(self) -> Graph:
+        """The best-response network, in networkx."""
+        return graphs.response_graph(self.responses)
+
+    def mutual_graph(self) -> Graph:
+        """The mutual best-response network, in networkx."""
+        return graphs.mutual_graph(self.responses, self.moves, self.first)
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """Networks on a grid of one parameter."""
+
+    repeated: RepeatedGame
+    """With that parameter free."""
+    parameter: str
+    points: dict[Fraction, Network]
+
+
+def network(repeated: RepeatedGame, budget: Budget, moves: Moves = "simultaneous", first: int = 0) -> Network:
+    repeated.require_point("A network")
+    check_walk_size(repeated)
+    responses = response_map(repeated, budget)
+    found = basins(responses, moves, first)
+    shares = cooperation(repeated, _plays(repeated, [point.strategies for point in found.absorbing]))
+    return Network(responses, moves, first, found, tuple(shares), components(responses), _name_ties(responses))
+
+
+def curve(
+    repeated: RepeatedGame, budget: Budget, parameter: str, grid: Sequence[Fraction], moves: Moves, first: int
+) -> Curve:
+    games = {value: repeated.at({parameter: value}) for value in grid}
+    advice = "Ask for fewer STEPS in --vary, or raise --max-time."
+    values = budget.track(f"Varying {parameter}", grid, advice)
+    quiet = Budget(budget.timeout, budget.max_time, started=budget.started)
+    return Curve(repeated, parameter, {value: network(games[value], quiet, moves, first) for value in values})
+
+
+def _plays(repeated: RepeatedGame, profiles: Sequence[Sequence[str]]) -> Integers:
+    numbers = [[read_number(repeated, p, profile[p]) for profile in profiles] for p in repeated.game.players]
+    return plays_of(repeated, list(np.array(numbers, dtype=np.intp)))
+
+
+def _name_ties(responses: ResponseMap) -> tuple[Tie, ...]:
+    edges = (
+        edge
+        for player in responders(responses.repeated)
+        for edge in responses.edges(player, np.flatnonzero(responses.tied[player])[:NAMED_TIES])
+    )
+    return tuple(_name_tie(responses.repeated, edge) for edge in islice(edges, NAMED_TIES))
+
+
+def _name_tie(repeated: RepeatedGame, edge: Edge) -> Tie:
+    player = edge.player
+    play = _plays(repeated, [(*edge.opponents[:player], edge.response, *edge.opponents[player:])])[0]
+    table, actions = q_values(repeated, play.tolist(), player), {}
+    for state, label in zip(repeated.views[player].tolist(), repeated.state_labels(player), strict=True):
+        values = [value.number for value in table[state]]
+        if values.count(best := max(values)) > 1:
+            actions[label] = tuple(a for a, v in zip(repeated.game.actions[player], values, strict=True) if v == best)
+    return Tie(edge, actions)

@@ -1,0 +1,84 @@
+"""The figure of `network`: the two networks where they can be drawn, and otherwise the basins."""
+
+from itertools import cycle
+from math import prod
+
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter
+
+from enumerator.errors import excerpt
+from enumerator.networks.network import Curve, Network
+from enumerator.render.document import counted, printable
+from enumerator.render.figures.canvas import COLOURS, new_figure
+from enumerator.render.figures.graphs import DRAWN_NODES, networks_figure
+from enumerator.render.formulas import to_unicode
+from enumerator.render.network import basin_series, percent, profile_name
+from enumerator.render.phrases import Namer
+
+_LINES = 5
+_BARS = 12
+_MARKERS = 20
+_SMALL_SHARE = 0.02  # below this, a linear axis cannot tell a basin from none
+
+
+def basin_figure(result: Network | Curve) -> Figure:
+    if isinstance(result, Curve):
+        return _curve_figure(result)
+    if prod(result.responses.counts) > DRAWN_NODES:
+        return _ranking_figure(result)
+    return networks_figure(
+        result.responses, excerpt(printable(result.repeated.game.name), 40), result.moves, result.first
+    )
+
+
+def _curve_figure(curve: Curve) -> Figure:
+    series, grid = basin_series(curve, _LINES), list(map(float, curve.points))
+    smallest = min(share for shares in series.values() for share in shares if share)
+    logarithmic = smallest < _SMALL_SHARE
+    with new_figure(5.2, 3.4) as figure:
+        axes = figure.subplots()
+        for index, ((name, shares), marker) in enumerate(zip(series.items(), cycle("osD^vPX"))):
+            heights = [float(share) if share or not logarithmic else float("nan") for share in shares]
+            every = 1 + len(grid) // (_MARKERS + 1)
+            axes.plot(
+                grid,
+                heights,
+                drawstyle="steps-mid",
+                linewidth=1.1,
+                marker=marker,
+                markersize=4,
+                markerfacecolor="none",
+                markevery=(index % every, every),
+                label=excerpt(printable(name), 36),
+                **({"color": "0.35", "linestyle": "--"} if name == "Cycling" else {}),  # type: ignore[arg-type]
+            )
+        axes.set(xlabel=to_unicode(curve.parameter), ylabel="Share of starting profiles")
+        axes.set_title(excerpt(printable(curve.repeated.game.name)), fontsize="medium")
+        if logarithmic:
+            axes.set_yscale("log")
+            axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
+        axes.spines[["top", "right"]].set_visible(False)
+        figure.legend(loc="outside lower center", ncols=4 if max(map(len, series)) < 12 else 2)
+    return figure
+
+
+def _ranking_figure(network: Network) -> Figure:
+    namer, ranked = Namer(network.repeated), sorted(network.absorbing, key=lambda point: -point.basin)
+    bars = [(profile_name(point.strategies, namer), point.basin, COLOURS[0]) for point in ranked[:_BARS]]
+    groups = ((ranked[_BARS:], "other", COLOURS[5]), (network.weak, "weak fixed point", COLOURS[4]))
+    for points, noun, colour in groups:
+        if points:
+            bars.append((counted(len(points), noun), sum(point.basin for point in points), colour))  # type: ignore[arg-type]
+    cycles = sum(group.cycles for group in network.basins.cycle_classes)
+    bars += [(counted(cycles, "limit cycle"), network.cycling, COLOURS[1])] * bool(cycles)
+    names, shares, colours = zip(*bars, strict=True)
+    with new_figure(6.0, 0.9 + 0.22 * len(bars)) as figure:
+        axes = figure.subplots()
+        drawn = axes.barh(range(len(bars)), list(map(float, shares)), color=colours)
+        axes.bar_label(drawn, list(map(percent, shares)), padding=2, fontsize="small")
+        axes.set_yticks(range(len(bars)), [excerpt(printable(name), 40) for name in names], fontsize="small")
+        axes.set(xlabel="Share of starting profiles", ylim=(len(bars) - 0.4, -0.6))
+        axes.margins(x=0.14)
+        axes.set_title(excerpt(printable(network.repeated.game.name), 40), fontsize="medium")
+        axes.spines[["top", "right"]].set_visible(False)
+    return figure

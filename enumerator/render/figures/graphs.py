@@ -1,0 +1,177 @@
+"""The figures that are graphs: possible edges, the two networks, and a profile's states."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from math import prod
+
+import networkx
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from enumerator.errors import InputError, excerpt, magnitude
+from enumerator.networks.basins import Moves, basins, mutual_map
+from enumerator.networks.orbits import orbits
+from enumerator.render.document import printable
+from enumerator.render.figures.canvas import new_figure
+from enumerator.render.figures.drawing import Arrow, Key, Kind, Node, Panel, Piece, graph_figure
+from enumerator.render.figures.layout import on_grid, radial
+from enumerator.render.network import profile_name
+from enumerator.render.phrases import Namer
+from enumerator.repeated.game import Play, RepeatedGame
+from enumerator.repeated.response_map import ResponseMap, read_number, responders, strategy_counts
+from enumerator.repeated.responses import Responses
+
+DRAWN_NODES = 256  # of a map: profiles, or states
+DRAWN_STRATEGIES = 16  # of one player, in the graph of all possible edges
+
+_LABELLED_NODES = 36
+_KEY: Key = {"fixed": "Absorbing", "weak": "Weak fixed point", "cycle": "On a limit cycle", "dashed": "Tied"}
+_HATCHES = ("", "////", "....", "xxxx")
+
+
+def check_drawable(count: int, things: str, limit: int = DRAWN_NODES) -> None:
+    if count > limit:
+        raise InputError(
+            f"This graph has {magnitude(count)} {things}, and a drawing can show {limit}. Lower --memory, or "
+            "export a network with `network --graph`."
+        )
+
+
+def networks_figure(responses: ResponseMap, subject: str, moves: Moves = "simultaneous", first: int = 0) -> Figure:
+    """The best-response network, which needs two players, above the mutual one."""
+    check_drawable(prod(responses.counts), "profiles")
+    panels = [_response_panel(responses, subject)] if len(responses.counts) == 2 else []
+    return graph_figure([*panels, _mutual_panel(responses, moves, first)])
+
+
+def states_figure(repeated: RepeatedGame, play: Play, subject: str) -> Figure:
+    """Where play goes from each state, in player 1's view, when nobody explores."""
+    check_drawable(repeated.states, "states")
+    # A line for each round, or for each player in a single round of long labels.
+    breaks = "," if repeated.memory > 1 else "/"
+    labels = [re.sub(breaks, "\n", excerpt(printable(label), 40)) for label in repeated.state_labels()]
+    images = [repeated.successor(state, outcome) for state, outcome in enumerate(play)]
+    nodes, pieces = _map_parts(images, labels, [False] * len(images), lambda _cycle, _size: "")
+    arrows = list(map(Arrow, range(len(images)), images))
+    return graph_figure([Panel(subject, nodes, arrows, pieces, {"fixed": "Repeats itself", "cycle": "On a cycle"})])
+
+
+def edges_figure(table: Responses) -> Figure:
+    """Every edge that some parameters give, with a panel for each player unless the game is symmetric."""
+    repeated, panels = table.repeated, []
+    for player in responders(repeated):
+        edges = [edge for edge in table.edges if edge.player == player]
+        ends = [
+            (read_number(repeated, 1 - player, e.opponents[0]), read_number(repeated, player, e.response))
+            for e in edges
+        ]
+        options = Counter(source for source, _ in set(ends))
+        arrows = [Arrow(source, target, options[source] > 1) for source, target in sorted(set(ends))]
+        symmetric = repeated.game.symmetric
+        nodes = [Node(str(n), "fixed" if symmetric and (n, n) in ends else "plain") for n in range(len(options))]
+        pieces = [
+            Piece(on_grid(sorted(part), [edge for edge in ends if edge[0] in part], 0.56))
+            for part in networkx.connected_components(networkx.Graph(ends))
+        ]
+        whose = "" if symmetric else f" of player {player + 1}"
+        title = f"{_name(repeated)}: possible best responses{whose}"
+        panels.append(
+            Panel(title, nodes, arrows, pieces, {"fixed": "Can answer itself", "dashed": "For some parameters"})
+        )
+    return graph_figure(panels, 4.8)
+
+
+def check_edges_drawable(repeated: RepeatedGame) -> None:
+    counts = strategy_counts(repeated)
+    if len(counts) != 2 or counts[0] != counts[1]:
+        raise InputError("This graph needs two players with the same number of actions. Use `responses` for a table.")
+    check_drawable(counts[0], "strategies", DRAWN_STRATEGIES)
+
+
+def in_degrees(table: Responses) -> Counter[int]:
+    """How many strategies have each in-degree in the graph of all possible edges."""
+    edges = {(edge.player, edge.opponents, edge.response) for edge in table.edges}
+    degrees = Counter(Counter((player, response) for player, _, response in edges).values())
+    degrees[0] = sum(strategy_counts(table.repeated)[p] for p in responders(table.repeated)) - degrees.total()
+    return degrees
+
+
+def degrees_figure(tables: Sequence[Responses]) -> Figure:
+    with new_figure(5.0, 3.0) as figure:
+        axes, width = figure.subplots(), 0.84 / len(tables)
+        for index, table in enumerate(tables):
+            degrees = in_degrees(table)
+            places = np.array(list(degrees)) + (index + 0.5) * width - 0.42
+            style = {"hatch": _HATCHES[index % len(_HATCHES)], "edgecolor": "white", "linewidth": 0}
+            axes.bar(places, list(degrees.values()), width, label=_name(table.repeated), **style)  # type: ignore[arg-type]
+        axes.xaxis.set_major_locator(MaxNLocator(20, integer=True))
+        axes.yaxis.set_major_locator(MaxNLocator(integer=True))
+        axes.set(xlabel="In-degree among all possible edges", ylabel="Strategies")
+        axes.spines[["top", "right"]].set_visible(False)
+        figure.legend(loc="outside upper center", ncols=2)
+    return figure
+
+
+def _response_panel(responses: ResponseMap, subject: str) -> Panel:
+    repeated, (rows, columns) = responses.repeated, responses.counts
+    if repeated.game.symmetric:
+        images, tied, labels = responses.responses[0], responses.tied[0], list(map(str, range(rows)))
+    else:
+        images = np.concatenate([responses.responses[1] + rows, responses.responses[0]])
+        tied = np.concatenate(responses.tied[::-1])
+        labels = [f"{player}:{number}" for player, count in ((1, rows), (2, columns)) for number in range(count)]
+    names = Namer(repeated).names[0]
+
+    def caption(cycle: list[int], _size: int) -> str:
+        digits = responses.write(0, np.array(cycle)) if repeated.game.symmetric else []
+        return ", ".join(f"{n} = {_plain(names[d])}" for n, d in zip(cycle, digits, strict=False) if d in names)
+
+    # Two strategies that answer each other make an absorbing pair.
+    nodes, pieces = _map_parts(images.tolist(), labels, tied.tolist(), caption, longest_fixed=2)
+    arrows = list(map(Arrow, range(len(images)), images.tolist(), tied.tolist()))
+    return Panel(f"{subject}: best responses", nodes, arrows, pieces, _KEY)
+
+
+def _mutual_panel(responses: ResponseMap, moves: Moves, first: int) -> Panel:
+    images, namer = mutual_map(responses, moves, first).tolist(), Namer(responses.repeated)
+    profiles = responses.write_profiles(np.arange(len(images)))
+    weak = {point.strategies for point in basins(responses, moves, first).weak}
+
+    def caption(cycle: list[int], size: int) -> str:
+        name = profile_name(profiles[cycle[0]], namer)
+        return f"{_plain(name)}\n{size}" if len(cycle) == 1 and not re.search("[0-9 ]", name) else str(size)
+
+    nodes, pieces = _map_parts(images, list(map(str, range(len(images)))), [p in weak for p in profiles], caption)
+    turns = f" in turn, player {first + 1} first" if moves == "alternating" else ""
+    title = f"Mutual best responses{turns}, with each basin out of {len(images)}"
+    return Panel(title, nodes, list(map(Arrow, range(len(images)), images)), pieces, _KEY)
+
+
+def _map_parts(
+    images: list[int],
+    labels: Sequence[str],
+    tied: Sequence[bool],
+    caption: Callable[[list[int], int], str],
+    longest_fixed: int = 1,
+) -> tuple[list[Node], list[Piece]]:
+    """The nodes and components of a map. In a large one, only the nodes on cycles have labels."""
+    found = orbits(np.array(images))
+    cycles = [found.points[cycle].tolist() for cycle in found.cycles()]
+    nodes = [Node(label if len(images) <= _LABELLED_NODES else "") for label in labels]
+    for cycle in cycles:
+        kind: Kind = "cycle" if len(cycle) > longest_fixed else "weak" if any(tied[n] for n in cycle) else "fixed"
+        for point in cycle:
+            nodes[point] = Node(labels[point], kind)
+    radii = [node.radius for node in nodes]
+    layouts = [radial(cycle, images, radii) for cycle in cycles]
+    return nodes, [Piece(at, caption(cycle, len(at))) for cycle, at in zip(cycles, layouts, strict=True)]
+
+
+def _name(repeated: RepeatedGame) -> str:
+    return _plain(repeated.game.name)
+
+
+def _plain(text: str) -> str:
+    return excerpt(printable(text), 40)
