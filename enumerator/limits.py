@@ -17,6 +17,7 @@ MAX_TIME = 600.0
 
 # The repeated game.
 STATES = 4_096
+CHECKED_STATES = 1_024
 CANDIDATES = 20_000_000
 EXPLORING_CANDIDATES = 500  # each needs its own linear solve over polynomials
 EXPLORING_STATES = 16  # the largest such solve, and the largest closed-form distribution

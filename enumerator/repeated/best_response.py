@@ -12,7 +12,7 @@ def best_response(repeated: RepeatedGame, play: Play, player: int) -> tuple[list
     by_state, states = situations(repeated, play, player), representatives(repeated, play, player)
     while True:
         table = q_values(repeated, play, player)
-        rows = {situation: [value.number for value in table[state]] for situation, state in states.items()}
+        rows = {situation: table.numbers(state) for situation, state in states.items()}
         best = {situation: row.index(max(row)) for situation, row in rows.items()}
         improved = [repeated.deviations[o][player][best[s]] for o, s in zip(play, by_state, strict=True)]
         if improved == list(play):

@@ -37,11 +37,11 @@ class RepeatedGame:
     learner: Learner
     cooperate: Outcome | None
 
-    @property
+    @cached_property
     def discount(self) -> Polynomial:
         return self.game.parameter(DELTA)
 
-    @property
+    @cached_property
     def exploration(self) -> Polynomial:
         return self.game.parameter(EPSILON)
 

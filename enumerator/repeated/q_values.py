@@ -7,6 +7,8 @@ Q(s, a) is the value of taking action a in state s and then following the profil
 from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import NamedTuple
 
+from flint import fmpq
+
 from enumerator import limits
 from enumerator.algebra.linear import solve_linear
 from enumerator.algebra.polynomials import Polynomial
@@ -24,11 +26,20 @@ class QTable:
         self._choices = [repeated.deviations[outcome][player] for outcome in play]
         self._situations = situations(repeated, play, player)
         self._rows: dict[int, list[Value]] = {}
+        self._numbers: dict[int, list[fmpq]] = {}
+        self._discount = repeated.discount
 
     def __getitem__(self, state: int) -> list[Value]:
         if (situation := self._situations[state]) not in self._rows:
             self._rows[situation] = [self._value(state, outcome) for outcome in self._choices[state]]
         return self._rows[situation]
+
+    def numbers(self, state: int) -> list[fmpq]:
+        """A row at a point, as discounted sums."""
+        if (situation := self._situations[state]) not in self._numbers:
+            scale = 1 - self._discount.leading_coefficient()
+            self._numbers[situation] = [value.number / scale for value in self[state]]
+        return self._numbers[situation]
 
 
 class Deviation(NamedTuple):

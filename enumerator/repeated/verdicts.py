@@ -11,6 +11,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
+from operator import attrgetter
 from typing import NamedTuple
 
 from flint import fmpq
@@ -26,6 +27,8 @@ from enumerator.repeated.game import Play, RepeatedGame
 from enumerator.repeated.q_values import Deviation, QTable, deviations, q_values
 
 NOTIONS = ("absorbing", "nash_on_path", "one_shot_on_path")
+Quantity = Fraction | Ratio
+"""A number at a point, and otherwise a closed form."""
 
 
 class Violation(NamedTuple):
@@ -34,7 +37,7 @@ class Violation(NamedTuple):
     player: int
     state: int
     action: int
-    gain: Fraction | Ratio
+    gain: Quantity
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,7 @@ class Verdict:
     largest_gain: Fraction | None = None
     """Over all deviations, so it is negative where each one loses."""
     violations: tuple[Violation, ...] = ()
+    """The largest gain first."""
     discounts: tuple[Interval, ...] | None = None
     """Every δ at which it holds, where that was computed."""
 
@@ -60,7 +64,7 @@ def judge(repeated: RepeatedGame, play: Play, start: int) -> Verdicts:
 
 
 class Judge:
-    """Judges one profile at numeric payoffs and ε. Its paths share the work."""
+    """Judges one profile, sharing the work among its paths. Verdicts need numbers for the payoffs and ε."""
 
     def __init__(self, repeated: RepeatedGame, play: Play) -> None:
         self.repeated, self.play = repeated, play
@@ -69,7 +73,7 @@ class Judge:
         if not self.repeated.discount.is_constant():
             return Verdicts(Verdict(None), Verdict(None), Verdict(None))
         one_shot = self._verdict(self._gains(path), ties_fail=False)
-        return Verdicts(self._absorbing, self._verdict(self._best_gains(path), ties_fail=False), one_shot)
+        return Verdicts(self.absorbing, self._verdict(self._best_gains(path), ties_fail=False), one_shot)
 
     def with_discounts(self, path: Sequence[int]) -> Verdicts:
         """The verdicts, the first and third with their sets of δ unless exploration makes those too large."""
@@ -83,17 +87,23 @@ class Judge:
     def tables(self) -> list[QTable]:
         return [q_values(self.repeated, self.play, player) for player in self.repeated.game.players]
 
+    def deviations(self, states: Sequence[int] | None = None) -> Iterator[Deviation]:
+        for player, table in enumerate(self.tables):
+            yield from deviations(self.repeated, self.play, player, table, states)
+
     @cached_property
-    def _absorbing(self) -> Verdict:
+    def absorbing(self) -> Verdict:
         return self._verdict(self._gains(None), ties_fail=True)
 
     def _gains(self, states: Sequence[int] | None) -> Iterator[tuple[int, int, int, fmpq]]:
-        for d in _all_deviations(self.repeated, self.play, self.tables, states):
-            yield d.player, d.state, d.action, d.taken.number - d.kept.number
+        for player, table in enumerate(self.tables):
+            for state in self.repeated.views[player].tolist() if states is None else states:
+                row, own = table.numbers(state), self.repeated.game.outcomes[self.play[state]][player]
+                yield from ((player, state, a, value - row[own]) for a, value in enumerate(row) if a != own)
 
     @cached_property
     def _best_tables(self) -> list[QTable]:
-        if self._absorbing.holds:
+        if self.absorbing.holds:
             return self.tables
         return [best_response(self.repeated, self.play, player)[1] for player in self.repeated.game.players]
 
@@ -101,19 +111,14 @@ class Judge:
         """What a best response gains from each state, and the action that it opens with."""
         for player, (table, best) in enumerate(zip(self.tables, self._best_tables, strict=True)):
             for state in path:
-                row = [value.number for value in best[state]]
-                own = self.repeated.game.outcomes[self.play[state]][player]
-                yield player, state, row.index(max(row)), max(row) - table[state][own].number
+                row, own = best.numbers(state), self.repeated.game.outcomes[self.play[state]][player]
+                yield player, state, row.index(max(row)), max(row) - table.numbers(state)[own]
 
     def _verdict(self, gains: Iterable[tuple[int, int, int, fmpq]], ties_fail: bool) -> Verdict:
-        found, horizon = list(gains), 1 / (1 - self.repeated.discount.leading_coefficient())
-        violations = tuple(
-            Violation(player, state, action, fraction(gain * horizon))
-            for player, state, action, gain in found
-            if gain > 0 or (ties_fail and gain == 0)
-        )
-        largest = fraction(max(gain for *_, gain in found) * horizon) if found else None
-        return Verdict(not violations, largest, violations)
+        found = list(gains)
+        failing = [Violation(p, s, a, fraction(g)) for p, s, a, g in found if g > 0 or (ties_fail and g == 0)]
+        failing.sort(key=attrgetter("gain"), reverse=True)
+        return Verdict(not failing, fraction(max(g for *_, g in found)) if found else None, tuple(failing))
 
     @cached_property
     def _any_discount(self) -> "Judge":
@@ -126,18 +131,11 @@ class Judge:
         return self._discounts(None, ">")
 
     def _discounts(self, states: Sequence[int] | None, relation: Relation) -> tuple[Interval, ...]:
-        free, delta = self._any_discount, variable(self.repeated.game.ring, DELTA)
+        delta = variable(self.repeated.game.ring, DELTA)
 
         def conditions() -> Iterator[Condition]:
             yield from (Condition(delta), Condition(1 - delta))
-            for deviation in _all_deviations(free.repeated, self.play, free.tables, states):
+            for deviation in self._any_discount.deviations(states):
                 yield Condition(deviation.loss, relation)
 
         return tuple(solve(DELTA, conditions()))
-
-
-def _all_deviations(
-    repeated: RepeatedGame, play: Play, tables: Sequence[QTable], states: Sequence[int] | None
-) -> Iterator[Deviation]:
-    for player, table in enumerate(tables):
-        yield from deviations(repeated, play, player, table, states)

@@ -79,4 +79,4 @@ def satisfiable(solver: Any, budget: Budget) -> bool:
 def _number(value: Any) -> Number:
     if z3.is_rational_value(value):
         return Fraction(value.as_fraction())
-    return real_roots([c.as_fraction() for c in value.poly()])[value.index() - 1]
+    return real_roots([c.as_fraction() for c in value.poly()])[int(value.index()) - 1]

@@ -1,0 +1,206 @@
+"""Everything about one profile: its Q-values, where it is absorbing, and what breaks it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from enumerator import limits
+from enumerator.algebra.conditions import Condition
+from enumerator.algebra.intervals import narrow
+from enumerator.algebra.polynomials import DELTA, EPSILON, fraction, variable
+from enumerator.algebra.ratios import Ratio
+from enumerator.errors import InputError, Undecided
+from enumerator.games.game import RATES
+from enumerator.repeated.census import Open
+from enumerator.repeated.classes import symmetry
+from enumerator.repeated.cycles import Cycle, make_cycle, state_cycles, walk
+from enumerator.repeated.game import Play, RepeatedGame, Strategy
+from enumerator.repeated.profiles import EVERYWHERE, Domain, make_domain, write_profiles
+from enumerator.repeated.punishment import Forced, Punishment, punishment
+from enumerator.repeated.q_values import Deviation, total
+from enumerator.repeated.stationary import limit_distribution, stationary
+from enumerator.repeated.verdicts import Judge, Quantity, Verdicts, Violation
+from enumerator.smt.space import Space
+
+_ADVICE = "Fix some parameters with --at, or raise --max-time."
+
+
+@dataclass(frozen=True)
+class Path:
+    """The play from one state."""
+
+    states: tuple[int, ...]
+    cycle: Cycle
+    verdicts: Verdicts | None
+    """None unless the payoffs and ε are numbers."""
+    punishment: Punishment | None
+
+
+@dataclass(frozen=True)
+class Check:
+    judge: Judge
+    strategies: tuple[str, ...]
+    symmetry: str | None
+    domain: Domain | None
+    """Where the profile is absorbing; None if nowhere, or if that is undecided."""
+    violations: tuple[Violation, ...]
+    """Each gains or ties everywhere. If they are `joint`, at least one does at each point."""
+    joint: bool
+    paths: tuple[Path, ...]
+    verdicts: Verdicts | None
+    """Over all the paths."""
+    undecided: tuple[Open, ...]
+
+    @property
+    def repeated(self) -> RepeatedGame:
+        return self.judge.repeated
+
+    @property
+    def play(self) -> Play:
+        return self.judge.play
+
+    @property
+    def complete(self) -> bool:
+        return not self.undecided
+
+    @property
+    def verdict(self) -> Literal["always", "sometimes", "never"] | None:
+        if self.undecided:
+            return None
+        return "never" if self.domain is None else "sometimes" if self.domain.conditions else "always"
+
+    @property
+    def conditions(self) -> tuple[Condition, ...] | None:
+        """An empty list would mean always, so never is `0 > 0`."""
+        if self.undecided:
+            return None
+        return self.domain.conditions if self.domain else (Condition(self.repeated.game.ring.constant(0)),)
+
+    @cached_property
+    def q_values(self) -> tuple[dict[str, dict[str, Quantity]], ...]:
+        """By player, then state in the player's own view, then action."""
+        repeated = self.repeated
+        return tuple(
+            {
+                label: dict(zip(repeated.game.actions[player], self.q_row(player, state), strict=True))
+                for label, state in zip(repeated.state_labels(player), view, strict=True)
+            }
+            for player, view in enumerate(repeated.views.tolist())
+        )
+
+    def q_row(self, player: int, state: int) -> Sequence[Quantity]:
+        table = self.judge.tables[player]
+        if self.repeated.game.free(RATES):
+            return [total(value, self.repeated) for value in table[state]]
+        return list(map(fraction, table.numbers(state)))
+
+    @cached_property
+    def stationary_limit(self) -> dict[str, Fraction]:
+        """Each state's share as ε → 0."""
+        return dict(zip(self.repeated.state_labels(), limit_distribution(self.repeated, self.play), strict=True))
+
+    @cached_property
+    def stationary_in_epsilon(self) -> dict[str, Ratio] | None:
+        """In closed form, for few states."""
+        if self.repeated.states > limits.EXPLORING_STATES:
+            return None
+        shares = stationary(self.repeated, self.play, variable(self.repeated.game.ring, EPSILON))
+        return dict(zip(self.repeated.state_labels(), shares, strict=True))
+
+    @cached_property
+    def stationary(self) -> dict[str, Fraction] | dict[str, Ratio]:
+        """At the game's own ε, which is the limit when that is 0."""
+        if self.repeated.exploration.is_zero():
+            return self.stationary_limit
+        shares = stationary(self.repeated, self.play, self.repeated.exploration)
+        return dict(zip(self.repeated.state_labels(), shares, strict=True))
+
+    @property
+    def cooperation(self) -> Fraction | None:
+        if self.repeated.cooperate is None:
+            return None
+        target = self.repeated.game.index(self.repeated.cooperate)
+        shares = zip(self.stationary_limit.values(), self.play, strict=True)
+        return sum((share for share, outcome in shares if outcome == target), Fraction())
+
+
+def check(
+    repeated: RepeatedGame,
+    space: Space,
+    profile: Sequence[Strategy],
+    start: int | None = None,
+    forced: Forced | None = None,
+) -> Check:
+    """Judge the path from `start`, or else every cycle; `forced` adds the play after a deviation on each."""
+    if repeated.states > limits.CHECKED_STATES:
+        raise InputError(
+            f"There are {repeated.states:,} states, and `check` takes {limits.CHECKED_STATES:,}. Lower --memory."
+        )
+    play = repeated.play(profile)
+    judge, row = Judge(repeated, play), np.array([play])
+    (strategies,) = write_profiles(repeated, row)
+    undecided = []
+    try:
+        domain, violations, joint = _decide(judge, space)
+    except Undecided as reason:
+        domain, violations, joint = None, (), False
+        undecided.append(Open(strategies, str(reason)))
+    starts = [start] if start is not None else sorted(map(min, state_cycles(repeated, play, range(len(play)))))
+    paths = tuple(_path(judge, state, forced) for state in space.budget.track("Judging paths", starts, _ADVICE))
+    return Check(
+        judge,
+        strategies,
+        symmetry(repeated, row)[0],
+        domain,
+        violations,
+        joint,
+        paths,
+        _verdicts(judge, [state for path in paths for state in path.states]),
+        tuple(undecided),
+    )
+
+
+def _decide(judge: Judge, space: Space) -> tuple[Domain | None, tuple[Violation, ...], bool]:
+    """The domain, or else the deviations that rule it out and whether they do so only together."""
+    if not space.names:
+        return EVERYWHERE if judge.absorbing.holds else None, judge.absorbing.violations, False
+    sources: dict[Condition, Deviation] = {}
+    broken = []
+    for deviation in space.budget.track("Comparing Q-values", list(judge.deviations()), _ADVICE):
+        condition = space.positive(deviation.loss)
+        if isinstance(condition, Condition) and space.feasible([condition]):
+            sources.setdefault(condition, deviation)
+        elif condition is not True:
+            broken.append(deviation)
+    if broken:
+        return None, _violations(broken, judge.repeated), False
+    conditions = sorted(sources)
+    if len(space.names) == 1:
+        # Root isolation discards most conditions far sooner than the solver would.
+        conditions = [c for c in narrow(space.names[0], [*space.assumptions, *conditions])[1] if c in sources]
+    if region := space.region(conditions):
+        return make_domain(region, judge.repeated.game, space), (), False
+    return None, _violations([sources[c] for c in sorted(space.core(conditions) or ())], judge.repeated), True
+
+
+def _violations(deviations: list[Deviation], repeated: RepeatedGame) -> tuple[Violation, ...]:
+    return tuple(Violation(d.player, d.state, d.action, d.gain(repeated)) for d in deviations)
+
+
+def _verdicts(judge: Judge, states: list[int]) -> Verdicts | None:
+    return judge.with_discounts(states) if set(judge.repeated.game.free(RATES)) <= {DELTA} else None
+
+
+def _path(judge: Judge, start: int, forced: Forced | None) -> Path:
+    repeated, play = judge.repeated, judge.play
+    states, entry = walk(repeated, play, start)
+    return Path(
+        tuple(states),
+        make_cycle(repeated, (play[state] for state in states[entry:])),
+        _verdicts(judge, states),
+        forced and punishment(repeated, play, start, forced, judge.tables[forced.player]),
+    )
