@@ -13,6 +13,7 @@ from enumerator.learning import kernels
 from enumerator.learning.arena import Arena
 from enumerator.learning.records import Floats, Session
 from enumerator.learning.settings import Settings
+from enumerator.repeated.game import Integers
 
 _SLICE = 2**24  # Q-values that a slice of steps may read: well under a second, so Ctrl-C and --max-time are felt
 _SAMPLES = 200
@@ -27,15 +28,23 @@ class Ending(NamedTuple):
     """The values that decide the final strategies, one for each cell."""
     trace: Floats | None = None
     """For Boltzmann learners without memory: all players' probabilities side by side, at even intervals."""
+    response: Integers | None = None
+    """For batch learners: the play that their learning tables favoured after the first batch."""
 
 
 def batch(arena: Arena, session: Session, settings: Settings, budget: Budget) -> Ending:
     """Settled if after the last batch both tables favour the strategies that were played in it."""
-    for done, until in _slices(arena, 0, settings.steps, budget):
-        kernels.batches(session, done, until, settings.batch, settings.epsilon, settings.alpha, _sarsa(arena))
+
+    def advance(start: int, stop: int) -> None:
+        for done, until in _slices(arena, start, stop, budget):
+            kernels.batches(session, done, until, settings.batch, settings.epsilon, settings.alpha, _sarsa(arena))
+
     rows = session.rows
+    advance(0, settings.batch)
+    response = arena.play(rows["greedy"])
+    advance(settings.batch, settings.steps)
     settled = ((rows["acting"] == rows["previous"]) & (rows["acting"] == rows["greedy"])).all()
-    return Ending(settings.steps, bool(settled), session.cells["acting_q"])
+    return Ending(settings.steps, bool(settled), session.cells["acting_q"], response=response)
 
 
 def online(arena: Arena, session: Session, settings: Settings, budget: Budget) -> Ending:

@@ -42,7 +42,7 @@ class Run:
     shares: Floats
     """Of each outcome, over the whole run."""
     responded: tuple[bool, ...] | None = None
-    """For each player, whether the last batch gave the exact best response at the run's own ε."""
+    """For each player, whether the first batch gave the exact best response at the run's own ε."""
     trace: Floats | None = None
     """Memoryless Boltzmann learners' probabilities over time. Past the first runs, only the first and last rows."""
     q_tables: tuple[Floats, ...] | None = None
@@ -135,7 +135,7 @@ class Experiment:
 
     @cached_property
     def agreement(self) -> Share | None:
-        """The runs whose last batch followed the mutual best-response network."""
+        """The runs whose first batch followed the mutual best-response network: a test of the batch size."""
         return self._share([all(run.responded) for run in self.details if run.responded])
 
     @cached_property

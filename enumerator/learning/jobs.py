@@ -111,7 +111,7 @@ def _chunk(repeated: RepeatedGame, job: dict[str, Any], budget: Budget) -> list[
     def verdicts(play: tuple[int, ...], state: int) -> dict[str, bool | None]:
         return {notion: verdict.holds for notion, verdict in zip(NOTIONS, judge(repeated, play, state), strict=True)}
 
-    records, previous = [], []
+    records, responses = [], []
     for number in range(*job["runs"]):
         session = arena.session(settings, generator(job["seed"], number), start)
         initial = arena.play(session.rows["acting"]).tolist()
@@ -128,10 +128,10 @@ def _chunk(repeated: RepeatedGame, job: dict[str, Any], budget: Budget) -> list[
                 q[view].tolist() for q, view in zip(arena.tables(ending.q), repeated.views, strict=True)
             ]
         records.append(record)
-        previous.append(arena.play(session.rows["previous"]))
+        responses.append(ending.response)
     if settings.algorithm == "batch" and has_responses(repeated):
         exploring = _rebuild(json.dumps(job["game"]), settings.lasting_epsilon)
-        flags = responded(exploring, np.array(previous), np.array([record["play"] for record in records]))
+        flags = responded(exploring, np.array([record["initial"] for record in records]), np.array(responses))
         for record, row in zip(records, flags.tolist(), strict=True):
             record["responded"] = row
     return records

@@ -15,11 +15,10 @@ from enumerator.learning.settings import TAKES
 from enumerator.learning.theory import Prediction, has_basins
 from enumerator.render import phrases
 from enumerator.render.absorbing import without_blank_columns
-from enumerator.render.check import _NOTION_NAMES
 from enumerator.render.document import Cell, Document, Line, Table, View, counted, cut_note
 from enumerator.repeated.verdicts import NOTIONS
 
-NOTION_NAMES = dict(zip(NOTIONS, _NOTION_NAMES, strict=True))
+NOTION_NAMES = dict(zip(NOTIONS, phrases.NOTION_NAMES, strict=True))
 
 _ALGORITHMS = {"batch": "sample-batch", "online": "online", "boltzmann": "Boltzmann"}
 SHOWN_STATES = 16  # longer strategies are unreadable, so runs are grouped by the cycle that they play
@@ -58,7 +57,7 @@ class ExperimentView(View[Experiment]):
             "Absorbing": [_percent(prediction.absorbed) for prediction in predictions],
         }
         shares = {"Did not settle": point.unsettled, **{NOTION_NAMES[n]: s for n, s in point.verdicts.items()}}
-        shares["Last batch gave best responses"] = point.agreement
+        shares["First batch best-responded"] = point.agreement
         rows: list[list[Cell]] = [
             [name, f"{share.runs:,}", _share(share), *exact.get(name, [""] * len(predictions))]
             for name, share in shares.items()
@@ -221,7 +220,7 @@ def _facts(plan: Plan) -> list[tuple[str, Line]]:
     hidden = {*plan.varied} - {*repeated.game.ring.names()} | {EPSILON} & {*plan.varied}
     hidden |= {EPSILON} if plan.settings.gamma is not None and hidden & {"batch", "gamma"} else set()
     settings = ", ".join(f"{name} {_setting(value)}" for name, value in _settings(plan).items() if name not in hidden)
-    learner = f"{_ALGORITHMS[plan.settings.algorithm]} {phrases._LEARNERS[repeated.learner]}"
+    learner = f"{_ALGORITHMS[plan.settings.algorithm]} {phrases.LEARNERS[repeated.learner]}"
     facts = dict(phrases.repeated_facts(repeated))
     facts.update({"At": phrases.point(values), "Learner": learner, "Settings": f"{settings}, seed {plan.seed}"})
     return [(label, line) for label, line in facts.items() if line]
@@ -235,6 +234,10 @@ def _caveats(point: Experiment) -> Iterator[Line]:
         yield "Basins are exact, for simultaneous best responses from uniformly random strategies."
     elif not has_basins(plan.repeated):
         yield "This game has too many strategies for exact basins here."
+    if plan.settings.algorithm == "batch" and point.basins and point.unsettled:
+        low, high = point.unsettled.interval
+        if not low <= point.basins.cycling <= high:
+            yield "The runs differ from the basins. Those assume that no batch errs, which takes a large --batch."
 
 
 def _measures(performance: Performance | None) -> dict[str, Mean | None]:
