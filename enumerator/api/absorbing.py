@@ -4,10 +4,12 @@ from typing import Unpack
 from enumerator.api.display import attach
 from enumerator.api.options import RepeatedOptions, prepare_repeated
 from enumerator.games.load import Source
+from enumerator.networks.located import LocatedCensus, locate_census
 from enumerator.render.absorbing import CensusView
 from enumerator.repeated.census import Census, census
 
-attach(Census, CensusView)
+for _kind in (Census, LocatedCensus):
+    attach(_kind, CensusView)
 
 
 def absorbing(
@@ -15,17 +17,22 @@ def absorbing(
     *,
     symmetric: bool = False,
     cc: bool = False,
+    regions: bool | None = None,
     certificate: str | Path | None = None,
     **options: Unpack[RepeatedOptions],
 ) -> Census:
     """Every profile that is absorbing somewhere under the assumptions, with its exact conditions.
 
     `symmetric` keeps only the Sym profiles, and `cc` only those that cooperate in the long run.
+    `regions` adds the cells in which each is absorbing; by default, in symmetric 2×2 games at memory one.
     `certificate` names a folder for evidence that `verify` checks.
     """
     repeated, budget = prepare_repeated(game, **options)
+    space = repeated.space(budget)
     if certificate is not None:
         from enumerator.api.certify import certified_census
 
-        return certified_census(repeated, repeated.space(budget), Path(certificate), filtered=symmetric or cc)
-    return census(repeated, repeated.space(budget), symmetric, cc)
+        found = certified_census(repeated, space, Path(certificate), filtered=symmetric or cc)
+    else:
+        found = census(repeated, space, symmetric, cc)
+    return locate_census(found, space, regions)

@@ -4,19 +4,27 @@ from typing import Unpack
 from enumerator.api.display import attach
 from enumerator.api.options import RepeatedOptions, player_index, prepare_repeated
 from enumerator.games.load import Source
+from enumerator.networks.located import LocatedResponses, locate_responses
 from enumerator.render.responses import ResponsesView
 from enumerator.repeated import responses as table
 from enumerator.repeated.strategies import parse_profile
 
-attach(table.Responses, ResponsesView)
+for _kind in (table.Responses, LocatedResponses):
+    attach(_kind, ResponsesView)
 
 
 def responses(
-    game: Source, *, opponent: str | Sequence[str] = (), player: int | None = None, **options: Unpack[RepeatedOptions]
+    game: Source,
+    *,
+    opponent: str | Sequence[str] = (),
+    player: int | None = None,
+    regions: bool | None = None,
+    **options: Unpack[RepeatedOptions],
 ) -> table.Responses:
     """Each best response with its conditions: to every opponent, or to the `opponent` strategies given.
 
-    `player`, counted from 1, is the one who responds.
+    `player`, counted from 1, is the one who responds. `regions` adds the cells in which each edge exists; by
+    default, in symmetric 2×2 games at memory one.
     """
     repeated, budget = prepare_repeated(game, **options)
     index = player_index(1 if player is None else player, repeated.game)
@@ -26,4 +34,6 @@ def responses(
         queries = [(index, parse_profile([opponent] if isinstance(opponent, str) else opponent, repeated, others))]
     else:
         queries = table.all_queries(repeated, [] if player is None else [index])
-    return table.responses(repeated, repeated.space(budget), queries)
+    space = repeated.space(budget)
+    found = table.responses(repeated, space, queries)
+    return locate_responses(found, space, regions, whole=not opponent and player is None)

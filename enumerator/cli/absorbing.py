@@ -4,6 +4,7 @@ import click
 
 import enumerator
 from enumerator.cli.options import budget_options, game_argument, limit_option, repeated_options, reported
+from enumerator.cli.regions import regions_option
 from enumerator.cli.verify import certificate_option
 
 
@@ -19,6 +20,7 @@ from enumerator.cli.verify import certificate_option
     help="Summarise the table. By default, profiles are grouped when there are more than --limit.",
 )
 @certificate_option
+@regions_option
 @limit_option
 @budget_options
 def absorbing(game: Any, **options: Any) -> object:

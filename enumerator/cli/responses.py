@@ -4,6 +4,7 @@ import click
 
 import enumerator
 from enumerator.cli.options import budget_options, game_argument, limit_option, repeated_options, reported
+from enumerator.cli.regions import regions_option
 
 
 @click.command()
@@ -12,6 +13,7 @@ from enumerator.cli.options import budget_options, game_argument, limit_option, 
 @repeated_options
 @click.option("--opponent", multiple=True, metavar="STRATEGY", help="Respond only to this; repeat for more opponents.")
 @click.option("--player", type=int, help="The player who responds, counted from 1.")
+@regions_option
 @limit_option
 @budget_options
 def responses(game: Any, **options: Any) -> object:

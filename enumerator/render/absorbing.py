@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from enumerator.render import phrases
 from enumerator.render.document import Cell, Document, Line, Table, View, counted, cut_note
+from enumerator.render.places import places_cell, places_json
 from enumerator.repeated.census import Census, Open
 from enumerator.repeated.cycles import Cycle
 from enumerator.repeated.profiles import Domain, Profile
@@ -34,6 +35,7 @@ class CensusView(View[Census]):
                     "behaviour": profile.behaviour,
                     "cooperation": None if profile.cooperation is None else str(profile.cooperation),
                     **domain_json(profile.domain),
+                    **places_json(self.result, profile.domain),
                     "memory": profile.memory,
                     "play": play_json(profile.cycles),
                 }
@@ -101,10 +103,11 @@ class CensusView(View[Census]):
                 ", ".join(filter(None, (profile.symmetry, _behaviour(profile)))),
                 list(map(phrases.cycle_line, profile.cycles)),
                 self._conditions(profile.domain),
+                places_cell(self.result, profile.domain),
             ]
             for profile in profiles
         ]
-        return Table(["Strategies", "Class", "Play: average payoff", "Absorbing when"], rows)
+        return Table(["Strategies", "Class", "Play: average payoff", "Absorbing when", "Regions"], rows)
 
     def _groups(self, group: Grouping) -> list[list[Profile]]:
         """Each group starts with its most familiar profile, and those with the simplest examples come first."""

@@ -6,6 +6,7 @@ from typing import Any
 from enumerator.render import phrases
 from enumerator.render.absorbing import undecided_tables, without_blank_columns
 from enumerator.render.document import Cell, Document, Line, Table, View, counted, cut_note
+from enumerator.render.places import places_cell, places_json
 from enumerator.repeated.responses import Edge, Responses
 
 
@@ -14,14 +15,17 @@ class ResponsesView(View[Responses]):
         return phrases.repeated_json(self.result.repeated) | {
             "complete": self.result.complete,
             "count": len(self.result.edges),
-            "edges": [_fields(edge) | phrases.domain_json(edge.domain) for edge in self.result.edges],
+            "edges": [
+                edge_fields(edge) | phrases.domain_json(edge.domain) | places_json(self.result, edge.domain)
+                for edge in self.result.edges
+            ],
             "undecided": [entry._asdict() for entry in self.result.undecided],
         }
 
     def records(self) -> Iterator[Sequence[object]]:
         yield ["player", "opponent", "response", "tied", "conditions", "witness", "undecided"]
         for edge in self.result.edges:
-            yield [*_fields(edge).values(), edge.domain.conditions, edge.domain.witness, None]
+            yield [*edge_fields(edge).values(), edge.domain.conditions, edge.domain.witness, None]
         for entry in self.result.undecided:
             yield [None, entry.strategies, *[None] * 4, entry.reason]
 
@@ -38,9 +42,10 @@ class ResponsesView(View[Responses]):
                     namer.strategy(edge.response, edge.player),
                     "tied" if edge.tied else "",
                     phrases.conditions(edge.domain.conditions),
+                    places_cell(self.result, edge.domain),
                 ]
             )
-        table = without_blank_columns(Table(["Player", "Opponent", "Best response", "Tie", "When"], rows))
+        table = without_blank_columns(Table(["Player", "Opponent", "Best response", "Tie", "When", "Regions"], rows))
         notes: list[Line] = ["Where Q-values tie, the lowest-numbered action wins."] * any(e.tied for e in edges)
         return Document(
             f"{repeated.game.name}: {counted(len(edges), 'best-response edge')}",
@@ -50,6 +55,6 @@ class ResponsesView(View[Responses]):
         )
 
 
-def _fields(edge: Edge) -> dict[str, Any]:
+def edge_fields(edge: Edge) -> dict[str, Any]:
     opponent = edge.opponents[0] if len(edge.opponents) == 1 else edge.opponents
     return {"player": edge.player + 1, "opponent": opponent, "response": edge.response, "tied": edge.tied}

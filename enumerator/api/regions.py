@@ -1,0 +1,19 @@
+from typing import Unpack
+
+from enumerator.api.display import attach
+from enumerator.api.options import RepeatedOptions, prepare_repeated
+from enumerator.games.load import Source
+from enumerator.networks import regions as partition
+from enumerator.networks.labels import By
+from enumerator.render.regions import RegionsView
+
+attach(partition.Regions, RegionsView)
+
+
+def regions(game: Source, *, by: By | None = None, **options: Unpack[RepeatedOptions]) -> partition.Regions:
+    """The cells of parameter space on which the best-response network, or the set of absorbing profiles, is constant.
+
+    `by` is "network" or "equilibria". By default it is "network" in games small enough for that.
+    """
+    repeated, budget = prepare_repeated(game, **options)
+    return partition.regions(repeated, repeated.space(budget), by)

@@ -1,0 +1,74 @@
+"""The paper's Regions column: the cells by network in which each row of a condition table holds."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from enumerator.algebra.numbers import Point
+from enumerator.errors import InputError, Undecided
+from enumerator.games.game import RATES
+from enumerator.networks.faces import network_pieces, rational_witness
+from enumerator.networks.labels import Labels, choose, contains, find_edges, find_groups
+from enumerator.repeated.census import Census
+from enumerator.repeated.game import RepeatedGame
+from enumerator.repeated.profiles import Domain
+from enumerator.repeated.responses import Edge, Responses
+from enumerator.smt.space import Space
+
+Places = Mapping[Domain, tuple[int, ...]]
+
+
+@dataclass(frozen=True)
+class LocatedCensus(Census):
+    regions: Places = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class LocatedResponses(Responses):
+    regions: Places = field(default_factory=dict)
+
+
+def locate_census(census: Census, space: Space, wanted: bool | None = None) -> Census:
+    points = _points(census.repeated, space, wanted) if census.complete else None
+    if points is None:
+        return census
+    return LocatedCensus(**vars(census), regions=places((profile.domain for profile in census.profiles), points))
+
+
+def locate_responses(found: Responses, space: Space, wanted: bool | None = None, whole: bool = False) -> Responses:
+    """`whole` says that the table has every opponent, so that its edges need not be found again."""
+    points = _points(found.repeated, space, wanted, found.edges if whole else ()) if found.complete else None
+    if points is None:
+        return found
+    return LocatedResponses(**vars(found), regions=places((edge.domain for edge in found.edges), points))
+
+
+def places(domains: Iterable[Domain], points: Mapping[int, Point]) -> Places:
+    """A domain is a union of cells, so one point of each cell tells."""
+    return {domain: tuple(n for n, point in points.items() if contains(domain, point)) for domain in set(domains)}
+
+
+def regions_of(result: Census | Responses) -> Places:
+    return result.regions if isinstance(result, LocatedCensus | LocatedResponses) else {}
+
+
+def _points(
+    repeated: RepeatedGame, space: Space, wanted: bool | None, edges: Sequence[Edge] = ()
+) -> dict[int, Point] | None:
+    """A point in each cell, by number. Unless asked, only where that is quick: in the paper's own setting."""
+    game = repeated.game
+    quick = game.shape == (2, 2) and game.symmetric and repeated.memory == 1 and repeated.exploration.is_zero()
+    if not (quick and game.free(RATES) if wanted is None else wanted):
+        return None
+    try:
+        by = choose("network", repeated)
+    except InputError:
+        raise InputError("This game is too large for cells by network. Drop --regions.") from None
+    try:
+        labels = Labels(repeated, by, find_groups(repeated, space), tuple(edges or find_edges(repeated, space)))
+        points = [rational_witness(piece, space) for piece in network_pieces(labels.edges, space)]
+        labelled = {labels.at(point): point for point in points}
+        return {number: labelled[label] for label, number in labels.numbers(labelled, space).items()}
+    except Undecided:
+        if wanted:
+            raise
+        return None  # the table is complete without a column that nobody asked for

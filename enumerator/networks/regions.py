@@ -1,0 +1,166 @@
+"""The exact partition of parameter space into cells with one network, or with one set of absorbing profiles."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from enumerator.algebra.intervals import Interval, solve
+from enumerator.algebra.numbers import Point
+from enumerator.algebra.polynomials import DELTA, EPSILON, symbols
+from enumerator.errors import InputError, Undecided
+from enumerator.networks.basins import Basins, basins
+from enumerator.networks.faces import FIX_MORE, faces, is_sheet, network_pieces, rational_witness
+from enumerator.networks.labels import By, Label, Labels, Strategies, choose, find_labels, has_networks
+from enumerator.networks.pieces import Describer
+from enumerator.networks.polygons import Polygon, Sheet
+from enumerator.networks.walls import Walls
+from enumerator.repeated.game import RepeatedGame
+from enumerator.repeated.response_map import tabulated
+from enumerator.repeated.responses import Edge
+from enumerator.smt.partition import Piece, gap, overlap
+from enumerator.smt.space import Space
+
+
+@dataclass(frozen=True)
+class Cell:
+    labels: Labels
+    label: Label
+    number: int
+    pieces: tuple[Piece, ...]
+    """The cell is where all the conditions of any one piece hold. A network's cell has one piece."""
+    witness: Point
+    intervals: tuple[Interval, ...] | None = None
+    """The cell itself, when one parameter is free."""
+    polygons: tuple[Polygon, ...] | None = None
+    """One for each piece, when two parameters are free and every boundary is straight."""
+
+    @property
+    def absorbing(self) -> list[Strategies]:
+        return self.labels.absorbing(self.label)
+
+    @property
+    def edges(self) -> list[Edge]:
+        return self.labels.network(self.label)
+
+    @cached_property
+    def basins(self) -> Basins | None:
+        """Under simultaneous moves. A cell by equilibria can hold several networks, and so has none."""
+        edges = [(edge.player, edge.opponents, edge.response, edge.tied) for edge in self.edges]
+        return basins(tabulated(self.labels.repeated, edges)) if edges else None
+
+
+@dataclass(frozen=True)
+class Regions:
+    """When it is complete, z3 has proved that the cells are disjoint and leave only boundaries uncovered."""
+
+    labels: Labels
+    free: tuple[str, ...]
+    cells: tuple[Cell, ...]
+    undecided: tuple[str, ...]
+
+    @property
+    def repeated(self) -> RepeatedGame:
+        return self.labels.repeated
+
+    @property
+    def count(self) -> int:
+        return len(self.cells)
+
+    @property
+    def complete(self) -> bool:
+        return not self.undecided
+
+
+def regions(repeated: RepeatedGame, space: Space, by: By | None = None) -> Regions:
+    labels = Labels(repeated, choose(by, repeated))
+    check_slice(repeated, space)
+    try:
+        labels = find_labels(repeated, space, labels.by)
+        return proved(Regions(labels, space.names, find_cells(labels, space), ()), space)
+    except Undecided as reason:
+        return Regions(labels, space.names, (), (f"the cells: {reason}",))
+
+
+def proved(result: Regions, space: Space) -> Regions:
+    """An independent check of the cells, which sees nothing but their conditions."""
+    pieces, undecided = [cell.pieces for cell in result.cells], []
+    for claim, refuted in (("are disjoint", overlap), ("cover the space", gap)):
+        try:
+            if refuted(space, pieces):
+                raise AssertionError(f"z3 refutes that the cells {claim}")
+        except Undecided as reason:
+            undecided.append(f"the proof that the cells {claim}: {reason}")
+    return Regions(result.labels, result.free, result.cells, tuple(undecided))
+
+
+def check_slice(repeated: RepeatedGame, space: Space) -> None:
+    """Past small games, the cells are too many for z3 to find one by one."""
+    free = space.names
+    if has_networks(repeated) or len(free) <= 1 or (is_sheet(space) and _linear(repeated)):
+        return
+    payoffs = [name for name in free if name not in (DELTA, EPSILON)]
+    rates = [name for name in free if name not in payoffs]
+    to_line = ",".join(f"{name}=…" for name in free if name != (rates or free)[0])
+    to_plane = ",".join(f"{name}=…" for name in (*payoffs[2:], *rates))
+    example = f' Or add --at "{to_plane}" for polygons.' if to_plane and len(payoffs) > 1 else ""
+    raise InputError(
+        f"A game this large has too many cells with {', '.join(free)} free. Leave one parameter free, or fix delta "
+        f'and leave two in which the payoffs and assumptions are linear. Add --at "{to_line}" for intervals.{example}'
+    )
+
+
+def find_cells(labels: Labels, space: Space) -> tuple[Cell, ...]:
+    described = _by_network(labels, space) if labels.by == "network" else _by_equilibria(labels, space)
+    witnesses = {label: rational_witness(pieces[0], space) for label, pieces in described.items()}
+    walls = Walls([piece for pieces in described.values() for piece in pieces])
+    sheet = Sheet(space.names, space.assumptions, walls.conditions) if walls.straight and is_sheet(space) else None
+    return tuple(
+        Cell(
+            labels,
+            label,
+            number,
+            described[label],
+            labels.repeated.game.complete(witnesses[label]),
+            _intervals(described[label], space) if len(space.names) == 1 else None,
+            tuple(filter(None, map(sheet.polygon, described[label]))) if sheet else None,
+        )
+        for label, number in labels.numbers(witnesses, space).items()
+    )
+
+
+def _by_network(labels: Labels, space: Space) -> dict[Label, tuple[Piece, ...]]:
+    pieces = space.budget.track("Describing cells", network_pieces(labels.edges, space), FIX_MORE)
+    return {labels.at(rational_witness(piece, space)): (space.irredundant(piece),) for piece in pieces}
+
+
+def _by_equilibria(labels: Labels, space: Space) -> dict[Label, tuple[Piece, ...]]:
+    walls = Walls([domain.conditions for domain in labels.domains])
+    found, members = faces(walls, space), defaultdict(list)
+    for index, face in enumerate(found):
+        members[walls.domains(face)].append(index)
+    describer = Describer(walls, found, space)
+    return {
+        labels.label(inside): describer.pieces(
+            members[inside], {c for i in inside for c in labels.domains[i].conditions}
+        )
+        for inside in space.budget.track("Describing cells", members, FIX_MORE)
+    }
+
+
+def _intervals(pieces: Sequence[Piece], space: Space) -> tuple[Interval, ...]:
+    """The union of the pieces, in increasing order."""
+    parts = [part for piece in pieces for part in solve(space.names[0], [*space.assumptions, *piece])]
+    merged: list[Interval] = []
+    for part in sorted(parts, key=lambda part: (part.low is not None, part.low)):
+        if not merged or not (part.low is None or merged[-1].high is None or part.low < merged[-1].high):
+            merged.append(part)
+        elif (last := merged[-1]).high is not None and (part.high is None or last.high < part.high):
+            merged[-1] = Interval(last.low, part.high, last.includes_low, part.includes_high)
+    return tuple(merged)
+
+
+def _linear(repeated: RepeatedGame) -> bool:
+    """Whether every Q-value is linear in the free parameters."""
+    payoffs = [payoff for row in repeated.game.payoffs for payoff in row]
+    return not symbols(repeated.discount * (1 + repeated.exploration)) and all(p.total_degree() <= 1 for p in payoffs)
