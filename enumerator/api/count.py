@@ -1,0 +1,51 @@
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Unpack
+
+from enumerator.api.display import attach
+from enumerator.api.options import RepeatedOptions, prepare_repeated
+from enumerator.errors import InputError
+from enumerator.games.load import Source
+from enumerator.games.ranges import parse_range
+from enumerator.render.count import CountGridView, CountView
+from enumerator.repeated import count as counting
+
+attach(counting.Count, CountView)
+attach(counting.CountGrid, CountGridView)
+
+
+def count(
+    game: Source,
+    *,
+    sample: int = 0,
+    seed: int = 0,
+    vary: str | Sequence[str] = (),
+    figure: str | Path | None = None,
+    scheduler: str | None = None,
+    store: str | Path | None = None,
+    **options: Unpack[RepeatedOptions],
+) -> counting.Count | counting.CountGrid:
+    """The exact number of absorbing pairs at a numeric point, in all and for each cycle of play.
+
+    `sample` also draws that many pairs, uniformly and independently. `vary`, such as "delta=0.1:0.9:9", counts
+    at each point of a grid instead, and `figure` plots the result.
+    """
+    repeated, budget = prepare_repeated(game, **options)
+    ranges = [parse_range(text, repeated.game.ring.names()) for text in ([vary] if isinstance(vary, str) else vary)]
+    if figure and len(ranges) != 1:
+        raise InputError("--figure plots the count against one parameter. Give --vary once.")
+    if not ranges:
+        if scheduler or store:
+            raise InputError("--scheduler and --store are for the points of a grid. Add --vary, or drop them.")
+        return counting.count(repeated, budget, sample, seed)
+    if sample:
+        raise InputError("--sample draws pairs at one point. Drop --vary and fix its parameter with --at.")
+    if not figure:
+        return counting.count_grid(repeated, budget, ranges, scheduler=scheduler, store=store)
+    from enumerator.render.figures.canvas import check_figure_path, save_figure
+    from enumerator.render.figures.count import count_figure
+
+    check_figure_path(Path(figure))
+    grid = counting.count_grid(repeated, budget, ranges, scheduler=scheduler, store=store)
+    save_figure(count_figure(grid), Path(figure))
+    return grid

@@ -1,0 +1,36 @@
+from typing import Any
+
+import click
+
+import enumerator
+from enumerator.cli.options import (
+    FILE,
+    budget_options,
+    check_destination,
+    game_argument,
+    limit_option,
+    repeated_options,
+    reported,
+    vary_option,
+)
+from enumerator.cli.sweep import sweep_options
+
+
+@click.command()
+@reported()
+@game_argument()
+@repeated_options
+@click.option("--sample", default=0, metavar="N", help="Also draw N absorbing pairs, uniformly and independently.")
+@click.option("--seed", default=0, show_default=True, help="The seed of the draws.")
+@vary_option("Count at each point of a grid, by default of 11 points. Repeat it for more parameters.")
+@click.option("--figure", type=FILE, help="Plot the grid as .pdf, .svg or .png.")
+@limit_option
+@budget_options
+@sweep_options
+def count(game: Any, **options: Any) -> object:
+    """Count the absorbing pairs at a numeric point, without listing them.
+
+    For two players with up to six actions each, at memory one and without exploration.
+    """
+    check_destination(options["figure"])
+    return enumerator.count(game, **options)
