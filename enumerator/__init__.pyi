@@ -5,6 +5,7 @@ from .api.compare import compare as compare
 from .api.count import count as count
 from .api.display import save as save
 from .api.display import show as show
+from .api.draw import draw as draw
 from .api.equilibria import equilibria as equilibria
 from .api.export import export as export
 from .api.find import find as find

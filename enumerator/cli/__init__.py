@@ -13,7 +13,7 @@ from enumerator.errors import InputError, Undecided
 
 _COMMANDS = (
     *("games", "absorbing", "responses", "check", "compare", "count", "find"),
-    *("regions", "network", "phase", "report", "learn", "equilibria", "flow", "bifurcate", "verify", "export"),
+    *("regions", "network", "draw", "phase", "report", "learn", "equilibria", "flow", "bifurcate", "verify", "export"),
 )
 _INTERRUPTED_STATUS = 130
 

@@ -6,11 +6,10 @@ from math import prod
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter
 
-from enumerator.errors import excerpt
 from enumerator.networks.network import Curve, Network
-from enumerator.render.document import counted, printable
+from enumerator.render.document import counted
 from enumerator.render.figures.canvas import COLOURS, new_figure
-from enumerator.render.figures.graphs import DRAWN_NODES, networks_figure
+from enumerator.render.figures.graphs import DRAWN_NODES, game_title, networks_figure, plain
 from enumerator.render.formulas import to_unicode
 from enumerator.render.network import basin_series, percent, profile_name
 from enumerator.render.phrases import Namer
@@ -26,9 +25,7 @@ def basin_figure(result: Network | Curve) -> Figure:
         return _curve_figure(result)
     if prod(result.responses.counts) > DRAWN_NODES:
         return _ranking_figure(result)
-    return networks_figure(
-        result.responses, excerpt(printable(result.repeated.game.name), 40), result.moves, result.first
-    )
+    return networks_figure(result.responses, result.moves, result.first)
 
 
 def _curve_figure(curve: Curve) -> Figure:
@@ -49,11 +46,11 @@ def _curve_figure(curve: Curve) -> Figure:
                 markersize=4,
                 markerfacecolor="none",
                 markevery=(index % every, every),
-                label=excerpt(printable(name), 36),
+                label=plain(name),
                 **({"color": "0.35", "linestyle": "--"} if name == "Cycling" else {}),  # type: ignore[arg-type]
             )
         axes.set(xlabel=to_unicode(curve.parameter), ylabel="Share of starting profiles")
-        axes.set_title(excerpt(printable(curve.repeated.game.name)), fontsize="medium")
+        axes.set_title(game_title(curve.repeated), fontsize="medium")
         if logarithmic:
             axes.set_yscale("log")
             axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
@@ -76,9 +73,9 @@ def _ranking_figure(network: Network) -> Figure:
         axes = figure.subplots()
         drawn = axes.barh(range(len(bars)), list(map(float, shares)), color=colours)
         axes.bar_label(drawn, list(map(percent, shares)), padding=2, fontsize="small")
-        axes.set_yticks(range(len(bars)), [excerpt(printable(name), 40) for name in names], fontsize="small")
+        axes.set_yticks(range(len(bars)), [plain(name) for name in names], fontsize="small")
         axes.set(xlabel="Share of starting profiles", ylim=(len(bars) - 0.4, -0.6))
         axes.margins(x=0.14)
-        axes.set_title(excerpt(printable(network.repeated.game.name), 40), fontsize="medium")
+        figure.suptitle(game_title(network.repeated), fontsize="medium")
         axes.spines[["top", "right"]].set_visible(False)
     return figure

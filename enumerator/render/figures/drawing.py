@@ -42,7 +42,7 @@ class Node(NamedTuple):
     def radius(self) -> float:
         lines = self.label.split("\n")
         return (
-            max(0.11, hypot(max(map(len, lines)) * _CHARACTER, len(lines) * _LINE) / 2 + 0.01) if self.label else _DOT
+            max(0.125, hypot(max(map(len, lines)) * _CHARACTER, len(lines) * _LINE) / 2 + 0.01) if self.label else _DOT
         )
 
 
@@ -73,7 +73,7 @@ class Panel:
 def graph_figure(panels: Sequence[Panel], width: float = 6.8) -> Figure:
     """The panels one above the other. The figure is as large as they need."""
     arranged = [_Arranged(panel, width) for panel in panels]
-    titles = (0.08 * len(panel.title) for panel in panels)
+    titles = (0.068 * len(panel.title) for panel in panels)
     width = max(_LEAST_WIDTH, *titles, *(part.size.real for part in arranged)) + 2 * _MARGIN
     height = sum(part.size.imag + _HEADING for part in arranged) + _LEGEND
     with new_figure(width, height) as figure:

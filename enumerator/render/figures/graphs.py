@@ -10,28 +10,33 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from enumerator.algebra.polynomials import EPSILON
 from enumerator.errors import InputError, excerpt, magnitude
+from enumerator.games.game import RATES
 from enumerator.networks.basins import Moves, basins, mutual_map
 from enumerator.networks.orbits import orbits
 from enumerator.render.document import printable
 from enumerator.render.figures.canvas import new_figure
 from enumerator.render.figures.drawing import Arrow, Key, Kind, Node, Panel, Piece, graph_figure
 from enumerator.render.figures.layout import on_grid, radial
+from enumerator.render.formulas import to_unicode
 from enumerator.render.network import profile_name
-from enumerator.render.phrases import Namer
-from enumerator.repeated.game import Play, RepeatedGame
-from enumerator.repeated.response_map import ResponseMap, read_number, responders, strategy_counts
+from enumerator.render.phrases import Namer, short
+from enumerator.repeated.game import RepeatedGame, Strategy
+from enumerator.repeated.response_map import ResponseMap, check_map_size, read_number, responders, strategy_counts
 from enumerator.repeated.responses import Responses
+from enumerator.repeated.strategies import write_strategy
 
 DRAWN_NODES = 256  # of a map: profiles, or states
 DRAWN_STRATEGIES = 16  # of one player, in the graph of all possible edges
 
+_TITLE = 70
 _LABELLED_NODES = 36
 _KEY: Key = {"fixed": "Absorbing", "weak": "Weak fixed point", "cycle": "On a limit cycle", "dashed": "Tied"}
 _HATCHES = ("", "////", "....", "xxxx")
 
 
-def check_drawable(count: int, things: str, limit: int = DRAWN_NODES) -> None:
+def _check_size(count: int, things: str, limit: int = DRAWN_NODES) -> None:
     if count > limit:
         raise InputError(
             f"This graph has {magnitude(count)} {things}, and a drawing can show {limit}. Lower --memory, or "
@@ -39,23 +44,39 @@ def check_drawable(count: int, things: str, limit: int = DRAWN_NODES) -> None:
         )
 
 
-def networks_figure(responses: ResponseMap, subject: str, moves: Moves = "simultaneous", first: int = 0) -> Figure:
-    """The best-response network, which needs two players, above the mutual one."""
-    check_drawable(prod(responses.counts), "profiles")
+def check_networks_drawable(repeated: RepeatedGame) -> None:
+    check_map_size(repeated)
+    _check_size(prod(strategy_counts(repeated)), "profiles")
+
+
+def networks_figure(responses: ResponseMap, moves: Moves = "simultaneous", first: int = 0, place: str = "") -> Figure:
+    """The best-response network, which needs two players, above the mutual one. `place` follows the game's name."""
+    subject = game_title(responses.repeated) + place
     panels = [_response_panel(responses, subject)] if len(responses.counts) == 2 else []
     return graph_figure([*panels, _mutual_panel(responses, moves, first)])
 
 
-def states_figure(repeated: RepeatedGame, play: Play, subject: str) -> Figure:
+def states_figure(repeated: RepeatedGame, profile: Sequence[Strategy]) -> Figure:
     """Where play goes from each state, in player 1's view, when nobody explores."""
-    check_drawable(repeated.states, "states")
+    _check_size(repeated.states, "states")
     # A line for each round, or for each player in a single round of long labels.
     breaks = "," if repeated.memory > 1 else "/"
-    labels = [re.sub(breaks, "\n", excerpt(printable(label), 40)) for label in repeated.state_labels()]
-    images = [repeated.successor(state, outcome) for state, outcome in enumerate(play)]
+    labels = [re.sub(breaks, "\n", plain(label)) for label in repeated.state_labels()]
+    images = [repeated.successor(state, outcome) for state, outcome in enumerate(repeated.play(profile))]
+    subject = profile_name(list(map(write_strategy, profile, repeated.game.shape)), Namer(repeated))
     nodes, pieces = _map_parts(images, labels, [False] * len(images), lambda _cycle, _size: "")
     arrows = list(map(Arrow, range(len(images)), images))
-    return graph_figure([Panel(subject, nodes, arrows, pieces, {"fixed": "Repeats itself", "cycle": "On a cycle"})])
+    return graph_figure(
+        [
+            Panel(
+                f"Play under {plain(subject)}",
+                nodes,
+                arrows,
+                pieces,
+                {"fixed": "Repeats itself", "cycle": "On a cycle"},
+            )
+        ]
+    )
 
 
 def edges_figure(table: Responses) -> Figure:
@@ -76,7 +97,7 @@ def edges_figure(table: Responses) -> Figure:
             for part in networkx.connected_components(networkx.Graph(ends))
         ]
         whose = "" if symmetric else f" of player {player + 1}"
-        title = f"{_name(repeated)}: possible best responses{whose}"
+        title = f"{game_title(repeated)}: possible best responses{whose}"
         panels.append(
             Panel(title, nodes, arrows, pieces, {"fixed": "Can answer itself", "dashed": "For some parameters"})
         )
@@ -87,7 +108,7 @@ def check_edges_drawable(repeated: RepeatedGame) -> None:
     counts = strategy_counts(repeated)
     if len(counts) != 2 or counts[0] != counts[1]:
         raise InputError("This graph needs two players with the same number of actions. Use `responses` for a table.")
-    check_drawable(counts[0], "strategies", DRAWN_STRATEGIES)
+    _check_size(counts[0], "strategies", DRAWN_STRATEGIES)
 
 
 def in_degrees(table: Responses) -> Counter[int]:
@@ -105,10 +126,11 @@ def degrees_figure(tables: Sequence[Responses]) -> Figure:
             degrees = in_degrees(table)
             places = np.array(list(degrees)) + (index + 0.5) * width - 0.42
             style = {"hatch": _HATCHES[index % len(_HATCHES)], "edgecolor": "white", "linewidth": 0}
-            axes.bar(places, list(degrees.values()), width, label=_name(table.repeated), **style)  # type: ignore[arg-type]
+            axes.bar(places, list(degrees.values()), width, label=plain(table.repeated.game.name), **style)  # type: ignore[arg-type]
         axes.xaxis.set_major_locator(MaxNLocator(20, integer=True))
         axes.yaxis.set_major_locator(MaxNLocator(integer=True))
         axes.set(xlabel="In-degree among all possible edges", ylabel="Strategies")
+        axes.set_xlim(left=-0.6)
         axes.spines[["top", "right"]].set_visible(False)
         figure.legend(loc="outside upper center", ncols=2)
     return figure
@@ -126,7 +148,7 @@ def _response_panel(responses: ResponseMap, subject: str) -> Panel:
 
     def caption(cycle: list[int], _size: int) -> str:
         digits = responses.write(0, np.array(cycle)) if repeated.game.symmetric else []
-        return ", ".join(f"{n} = {_plain(names[d])}" for n, d in zip(cycle, digits, strict=False) if d in names)
+        return "\n".join(f"{n} = {plain(names[d])}" for n, d in zip(cycle, digits, strict=False) if d in names)
 
     # Two strategies that answer each other make an absorbing pair.
     nodes, pieces = _map_parts(images.tolist(), labels, tied.tolist(), caption, longest_fixed=2)
@@ -141,7 +163,7 @@ def _mutual_panel(responses: ResponseMap, moves: Moves, first: int) -> Panel:
 
     def caption(cycle: list[int], size: int) -> str:
         name = profile_name(profiles[cycle[0]], namer)
-        return f"{_plain(name)}\n{size}" if len(cycle) == 1 and not re.search("[0-9 ]", name) else str(size)
+        return f"{plain(name)}\n{size}" if len(cycle) == 1 and not re.search("[0-9 ]", name) else str(size)
 
     nodes, pieces = _map_parts(images, list(map(str, range(len(images)))), [p in weak for p in profiles], caption)
     turns = f" in turn, player {first + 1} first" if moves == "alternating" else ""
@@ -169,9 +191,13 @@ def _map_parts(
     return nodes, [Piece(at, caption(cycle, len(at))) for cycle, at in zip(cycles, layouts, strict=True)]
 
 
-def _name(repeated: RepeatedGame) -> str:
-    return _plain(repeated.game.name)
+def game_title(repeated: RepeatedGame) -> str:
+    """The game's name, with its fixed parameters where there is room."""
+    fixed = sorted(repeated.game.fixed.items(), key=lambda item: item[0] in RATES)
+    values = ", ".join(to_unicode(f"{name} = {short(value)}") for name, value in fixed if name != EPSILON or value)
+    name = plain(repeated.game.name)
+    return f"{name} at {values}" if values and len(name + values) <= _TITLE else name
 
 
-def _plain(text: str) -> str:
+def plain(text: str) -> str:
     return excerpt(printable(text), 40)

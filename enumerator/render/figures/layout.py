@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 Positions = dict[int, complex]
 
 _ARROW = 0.17  # the least room between two nodes for the arrow that joins them
-_GAP = 0.012
+_AIR = 1.15  # neighbours on a ring are this much farther apart than touching
 _LOOP_ANGLE = 1.5  # kept free above a fixed point, for its loop
 _GROWTH = 1.04
 _ANNEALING_STEPS = 400  # for each node
@@ -47,19 +47,19 @@ def radial(cycle: Sequence[int], images: Sequence[int], radii: Sequence[float]) 
     def fits(wedges: dict[int, tuple[float, float]], radius: float, gap: float) -> bool:
         around = list(wedges)
         return len(around) == 1 or all(
-            2 * radius * abs(sin((wedges[a][0] - wedges[b][0]) / 2)) >= radii[a] + radii[b] + gap
+            2 * radius * abs(sin((wedges[a][0] - wedges[b][0]) / 2)) >= (radii[a] + radii[b]) * _AIR + gap
             for a, b in pairwise([*around, around[0]])
         )
 
     wedges, radius = split(cycle, -pi / 2, 2 * pi - _LOOP_ANGLE * (len(cycle) == 1)), 0.0
     if len(cycle) == 2:
         wedges = {point: (turn, wedges[point][1]) for point, turn in zip(cycle, (pi / 2, -pi / 2), strict=True)}
-    while not fits(wedges, radius, _ARROW):
-        radius = radius * _GROWTH + _GAP
+    while not fits(wedges, radius, _ARROW * 0.8):
+        radius = radius * _GROWTH + 0.01
     positions = _place(wedges, radius)
     for parents, level in pairwise(levels):
         outer = radius + max(radii[p] for p in parents) + max(radii[p] for p in level) + _ARROW
-        while not fits(ring(wedges, radius, outer), outer, _GAP):
+        while not fits(ring(wedges, radius, outer), outer, 0):
             outer *= _GROWTH
         wedges, radius = ring(wedges, radius, outer), outer
         positions |= _place(wedges, radius)
