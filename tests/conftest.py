@@ -12,6 +12,12 @@ def pytest_addoption(parser):
     parser.addoption("--gambit-games", type=Path, help="a folder with Gambit's sample games")
 
 
+@pytest.fixture(autouse=True)
+def private_cache(monkeypatch, tmp_path_factory):
+    """Sweeps keep unfinished chunks in the user's cache."""
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.getbasetemp() / "cache"))
+
+
 @pytest.fixture
 def gambit_games(request):
     folder = request.config.getoption("--gambit-games")

@@ -17,7 +17,6 @@ from enumerator.repeated.classes import behaviour
 from enumerator.repeated.punishment import Punishment
 from enumerator.repeated.verdicts import NOTIONS, Quantity, Verdict, Violation
 
-_NOTION_NAMES = ("Absorbing", "Nash on the path", "One-shot on the path")
 _LISTED_STATES = 3
 _LISTED_ACTIONS = 4
 _LISTED_ROUNDS = 24
@@ -163,8 +162,8 @@ class CheckView(View[Check]):
     def _verdicts(self) -> Table:
         rows: list[list[Cell]] = []
         for path in self.result.paths:
-            for notion, verdict in zip(_NOTION_NAMES, path.verdicts or (), strict=False):
-                everywhere = notion == _NOTION_NAMES[0]
+            for notion, verdict in zip(phrases.NOTION_NAMES, path.verdicts or (), strict=False):
+                everywhere = notion == phrases.NOTION_NAMES[0]
                 if (not everywhere or not rows) and (verdict.holds is not None or verdict.discounts is not None):
                     rows.append([notion, "any" if everywhere else self._start(path), *self._verdict_cells(verdict)])
         return Table(["Notion", "From", "Holds", "Largest gain", "Fails for", "Holds for"], rows, "Verdicts")

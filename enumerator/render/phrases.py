@@ -20,7 +20,8 @@ from enumerator.repeated.game import RepeatedGame
 from enumerator.repeated.profiles import Domain
 from enumerator.repeated.strategies import strategy_names
 
-_LEARNERS = {"q": "Q-learning", "sarsa": "Expected SARSA"}
+LEARNERS = {"q": "Q-learning", "sarsa": "Expected SARSA"}
+NOTION_NAMES = ("Absorbing", "Nash on the path", "One-shot on the path")
 _LISTED_STATES = 9
 _LISTED_ACTIONS = 8
 _SHORT_CHARACTERS = 9
@@ -81,7 +82,7 @@ def repeated_facts(repeated: RepeatedGame) -> list[tuple[str, Line]]:
         states = "states " + " ".join(repeated.state_labels())
     facts.append(("Memory", f"{repeated.memory}; {states}; own action first" if repeated.memory else "none"))
     exploration = "no exploration" if repeated.exploration.is_zero() else "ε-greedy"
-    return [*facts, ("Learner", f"{_LEARNERS[repeated.learner]}, {exploration}")]
+    return [*facts, ("Learner", f"{LEARNERS[repeated.learner]}, {exploration}")]
 
 
 def number(value: Number) -> str:

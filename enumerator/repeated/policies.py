@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from enumerator.errors import InputError, excerpt
 from enumerator.files import read_text
 from enumerator.games.build import located
-from enumerator.games.spreadsheet import read_rows
+from enumerator.games.spreadsheet import is_number, read_rows
 from enumerator.repeated.game import RepeatedGame, Strategy
 from enumerator.repeated.strategies import parse_strategy
 
@@ -82,32 +82,27 @@ def _load(path: Path) -> NDArray[Any]:
 def _from_csv(text: str, repeated: RepeatedGame, player: int, order: StateOrder) -> list[list[float]]:
     """A table with a row for each state may have headings. Those that name states or actions set the order."""
     rows, actions = read_rows(text), repeated.game.actions[player]
-    if len(rows) == repeated.states + 1 and not all(map(_is_number, rows[0])) and rows[0] not in ([a] for a in actions):
+    if len(rows) == repeated.states + 1 and not all(map(is_number, rows[0])) and rows[0] not in ([a] for a in actions):
         header, *rows = rows
     else:
         header = []
-    states, first_column = repeated.state_labels(player if order == "own" else 0), [row[0] for row in rows]
-    if sorted(first_column) == sorted(states):
-        by_state = {row[0]: row[1:] for row in rows}
-        rows = [by_state[state] for state in states]
-    elif header[1:] and header[0] not in actions and first_column == list(map(str, range(len(states)))):
-        rows = [row[1:] for row in rows]
-    if sorted(named := header[-len(actions) :]) == sorted(actions) and {len(row) for row in rows} == {len(actions)}:
-        rows = [[row[named.index(action)] for action in actions] for row in rows]
-    return [[_cell(cell, actions, place) for cell in row] for place, row in enumerate(rows)]
+    states = repeated.state_labels(player if order == "own" else 0)
+    columns = [list(column) for column in zip(*rows, strict=True)]
+    if labels := next((column for column in columns if sorted(column) == sorted(states)), None):
+        place, by_state = columns.index(labels), dict(zip(labels, rows, strict=True))
+        header, *rows = (row[:place] + row[place + 1 :] for row in [header, *map(by_state.__getitem__, states)])
+    elif header[1:] and header[0] not in actions and columns[0] == list(map(str, range(len(states)))):
+        header, *rows = (row[1:] for row in [header, *rows])
+    if sorted(header) == sorted(actions):
+        rows = [[row[header.index(action)] for action in actions] for row in rows]
+    return [[_cell(text, actions, [i, j]) for j, text in enumerate(row)] for i, row in enumerate(rows)]
 
 
-def _cell(text: str, actions: tuple[str, ...], row: int) -> float:
-    if _is_number(text):
-        return float(text)
-    if text not in actions:
-        raise InputError(f"Row {row}, counted from 0, holds '{excerpt(text)}', which is no number and no action.")
-    return actions.index(text)
-
-
-def _is_number(text: str) -> bool:
+def _cell(text: str, actions: tuple[str, ...], place: list[int]) -> float:
     try:
-        float(text)
+        return float(text) if is_number(text) else actions.index(text)
     except ValueError:
-        return False
-    return True
+        raise InputError(
+            f"The cell {place}, counted from 0, is {excerpt(text)!r}, but it must be a decimal number or an action. "
+            "Besides those, the table may have one header row and one column of state labels."
+        ) from None

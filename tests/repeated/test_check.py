@@ -167,6 +167,7 @@ def test_a_forced_deviation_is_followed_until_play_settles(run_json, tmp_path):
         "2,1\n1,2\n2,1\n1,2\n",
         ",0,1\n0,2,1\n1,1,2\n2,2,1\n3,1,2\n",
         "state,C,D\nCC,2,1\nCD,1,2\nDC,2,1\nDD,1,2\n",
+        "action,state\n1,CC\n0,CD\n1,DC\n0,DD\n",
         "\ufeffD;C\r\n0,5;0,25\r\n0,25;0,5\r\n0,5;0,25\r\n0,25;0,5\r\n\r\n",
     ],
 )
