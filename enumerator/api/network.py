@@ -79,9 +79,9 @@ def _network(
         check_mutual_graph(repeated, moves)
     result = dynamics.network(repeated, budget, moves, index)
     if graph:
-        save_graph(result.graph(), Path(graph))
+        save_graph(result.to_networkx(), Path(graph))
     if mutual_graph:
-        save_graph(result.mutual_graph(), Path(mutual_graph))
+        save_graph(result.to_networkx(mutual=True), Path(mutual_graph))
     return result
 
 

@@ -11,7 +11,7 @@ from enumerator.budget import Budget
 from enumerator.networks.basins import WALKED_PROFILES, basins
 from enumerator.repeated.game import Integers, RepeatedGame
 from enumerator.repeated.policy_iteration import Flags, Responder
-from enumerator.repeated.response_map import JOINT_ACTIONS, _rivals, response_map, strategy_counts
+from enumerator.repeated.response_map import JOINT_ACTIONS, response_map, strategy_counts
 
 BASIN_OPPONENTS = 100_000  # about a second's work; `network` goes further
 AGREEMENT_STATES = 256  # each run costs a few dense solves of up to this size
@@ -63,8 +63,8 @@ def responded(repeated: RepeatedGame, before: Integers, after: Integers) -> Flag
     """`[play, player]`: whether the player's part of `after` is the exact best response to `before`."""
     columns = []
     for player in repeated.game.players:
-        responder, opponents = Responder(repeated, player), _rivals(repeated, player, before)
-        parts = np.split(opponents, range(responder.batch, len(opponents), responder.batch))
+        responder = Responder(repeated, player)
+        parts = np.split(before, range(responder.batch, len(before), responder.batch))
         responses = np.concatenate([responder.respond(part)[0] for part in parts])
         columns.append((responses == repeated.strategies(after, player)).all(axis=1))
     return np.array(columns).T

@@ -1,54 +1,25 @@
-"""The two networks as networkx graphs. Nodes are named by their digits, and attributes are what GraphML can hold."""
-
-from __future__ import annotations
+"""The two networks as networkx graphs."""
 
 from collections.abc import Sequence
 from math import prod
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
 from enumerator.errors import InputError, magnitude
 from enumerator.networks.basins import Moves, basins, mutual_map
 from enumerator.repeated.game import RepeatedGame
-from enumerator.repeated.response_map import ResponseMap, others, responders, strategy_counts
-from enumerator.repeated.strategies import strategy_names
-
-if TYPE_CHECKING:
-    import networkx
-
-Graph: TypeAlias = "networkx.DiGraph[str]"
+from enumerator.repeated.graphs import Graph, edge_graph
+from enumerator.repeated.response_map import ResponseMap, responders, strategy_counts
 
 GRAPH_EDGES = 250_000  # networkx takes about a kilobyte for each
 
 
 def response_graph(responses: ResponseMap) -> Graph:
-    """An edge from each opponent to the best response.
-
-    Unless two players share their responses, a node starts with its player, as in `2:0101`. With more than two,
-    an edge leaves a profile of opponents, as in `2:0101 3:0000`.
-    """
-    import networkx
-
     repeated = responses.repeated
     check_response_graph(repeated)
-    shared = len(responders(repeated)) == 1
-
-    def node(player: int, digits: str) -> str:
-        return digits if shared else f"{player + 1}:{digits}"
-
-    graph: Graph = networkx.DiGraph(name=repeated.game.name)
-    for player in responders(repeated):
-        names, owner = strategy_names(repeated, player), {} if shared else {"player": player + 1}
-        for number, digits in enumerate(responses.write(player, np.arange(responses.counts[player]))):
-            graph.add_node(node(player, digits), number=number, name=names.get(digits, ""), **owner)
-    for player in responders(repeated):
-        rivals = others(repeated, player)
-        graph.add_edges_from(
-            (" ".join(map(node, rivals, edge.opponents)), node(player, edge.response), {"tied": edge.tied})
-            for edge in responses.edges(player)
-        )
-    return graph
+    edges = (edge for player in responders(repeated) for edge in responses.edges(player))
+    return edge_graph(repeated, ((e.player, e.opponents, e.response, {"tied": e.tied}) for e in edges))
 
 
 def mutual_graph(responses: ResponseMap, moves: Moves = "simultaneous", first: int = 0) -> Graph:

@@ -1,12 +1,10 @@
 """The best-response dynamics at one point, and along a grid of points."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import islice
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,12 +21,10 @@ from enumerator.networks.basins import (
     components,
 )
 from enumerator.repeated.game import Integers, RepeatedGame
+from enumerator.repeated.graphs import Graph
 from enumerator.repeated.q_values import q_values
 from enumerator.repeated.response_map import Edge, ResponseMap, plays_of, read_number, responders, response_map
 from enumerator.repeated.stationary import cooperation
-
-if TYPE_CHECKING:
-    from enumerator.networks.graphs import Graph
 
 NAMED_TIES = 100  # each needs its own Q-values; the rest are counted, and marked in the graphs
 
@@ -87,13 +83,11 @@ class Network:
         """How many of the edges are tied."""
         return sum(int(self.responses.tied[player].sum()) for player in responders(self.repeated))
 
-    def graph(self) -> Graph:
-        """The best-response network, in networkx."""
+    def to_networkx(self, mutual: bool = False) -> Graph:
+        """The best-response network, or the mutual one."""
+        if mutual:
+            return graphs.mutual_graph(self.responses, self.moves, self.first)
         return graphs.response_graph(self.responses)
-
-    def mutual_graph(self) -> Graph:
-        """The mutual best-response network, in networkx."""
-        return graphs.mutual_graph(self.responses, self.moves, self.first)
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from enumerator.errors import InputError
 from enumerator.files import replacing, write_text
-from enumerator.networks.graphs import Graph
 from enumerator.render.document import printable
+from enumerator.repeated.graphs import Graph
 
 _SUFFIXES = (".graphml", ".dot", ".gv")
 

@@ -19,6 +19,7 @@ from enumerator.repeated.census import Open
 from enumerator.repeated.classes import symmetry
 from enumerator.repeated.cycles import Cycle, make_cycle, state_cycles, walk
 from enumerator.repeated.game import Play, RepeatedGame, Strategy
+from enumerator.repeated.graphs import Graph, state_graph
 from enumerator.repeated.profiles import EVERYWHERE, Domain, make_domain, write_profiles
 from enumerator.repeated.punishment import Forced, Punishment, punishment
 from enumerator.repeated.q_values import Deviation, total
@@ -91,6 +92,10 @@ class Check:
             }
             for player, view in enumerate(repeated.views.tolist())
         )
+
+    def to_networkx(self) -> Graph:
+        """Where play goes from each state."""
+        return state_graph(self.repeated, self.play)
 
     def q_row(self, player: int, state: int) -> Sequence[Quantity]:
         table = self.judge.tables[player]

@@ -41,20 +41,20 @@ class Responder:
         self._exact, self._rounded = _processes(repeated, player)
         self._discount = value_of(repeated.discount)
         self._joint = repeated.width // repeated.game.shape[player]
+        self._view = repeated.views[player]
+        outcomes = np.moveaxis(np.arange(repeated.width).reshape(repeated.game.shape), player, 0)
+        self._rivals = np.argsort(outcomes, axis=None) % self._joint
         suffixes = max(repeated.states // repeated.width, 1)
         self._suffix = np.arange(repeated.states) % suffixes
         self._successors = np.arange(suffixes * repeated.width).reshape(suffixes, -1) % repeated.states
         self._situations = suffixes * self._joint
         self.batch = max(_BATCH_ENTRIES // (self._situations * max(self._situations, repeated.width)), 1)
 
-    def respond(self, rivals: Integers) -> tuple[Integers, Flags]:
-        """A best response to each row of `rivals`, and whether it has a tie, which the lowest action wins.
-
-        `rivals[n, s]` numbers the others' joint action, in player order, in the state that the player numbers `s`.
-        """
-        situations = self._suffix * self._joint + rivals
+    def respond(self, plays: Integers) -> tuple[Integers, Flags]:
+        """A best strategy against the others in each play, and whether it has a tie, which the lowest action wins."""
+        situations = self._suffix * self._joint + self._rivals[plays[:, self._view]]
         onward = situations[:, self._successors]
-        start = np.zeros((len(rivals), self._situations), dtype=np.intp)
+        start = np.zeros((len(plays), self._situations), dtype=np.intp)
         q_values, values = self._rounded.optimise(onward, start, _FLOAT_ROUNDS)
         policy = q_values.argmax(axis=2)
         margin = 2 * self._error(q_values, values)
@@ -137,25 +137,26 @@ def _processes(repeated: RepeatedGame, player: int) -> tuple[_Process, _Process]
     game, delta, epsilon = repeated.game, value_of(repeated.discount), value_of(repeated.exploration)
     table = np.array([row[player] for row in game.numeric_payoffs("A best response")]).reshape(game.shape)
     table = np.moveaxis(table, player, 0).reshape(game.shape[player], -1) - table.min()
-    payoffs = table / (table.max() or 1)
+    scale = lcm(*(payoff.denominator for payoff in table.flat))
+    payoffs = np.array([[int(payoff * scale) for payoff in row] for row in table], dtype=object)
     own = _trembles(game.shape[player], epsilon if repeated.learner == "sarsa" else Fraction(0))
     kernels = (_trembles(game.shape[other], epsilon) for other in game.players if other != player)
-    others = reduce(np.kron, kernels, _trembles(1, epsilon))
+    others = reduce(np.kron, kernels, _trembles(1, Fraction(0)))
+    exact = _Process(payoffs, own, others, delta.numerator, delta.denominator, _solve_exactly, 0)
+    # Python rounds a quotient of integers correctly, whatever their size.
+    payoffs, own, others = payoffs / (payoffs.max() or 1), own / own[0].sum(), others / others[0].sum()
     rounded = min(float(delta), _FLOAT_DISCOUNT)
     noise = 64 * _ROUNDING / (1 - rounded)
-    return (
-        _Process(_whole(payoffs), _whole(own), _whole(others), delta.numerator, delta.denominator, _solve_exactly, 0),
-        _Process(payoffs.astype(float), own.astype(float), others.astype(float), rounded, 1, _solve_roughly, noise),
+    return exact, _Process(
+        payoffs.astype(float), own.astype(float), others.astype(float), rounded, 1, _solve_roughly, noise
     )
 
 
 def _trembles(actions: int, epsilon: Fraction) -> _Numbers:
-    return np.array([[(1 - epsilon) * (a == b) + epsilon / actions for b in range(actions)] for a in range(actions)])
-
-
-def _whole(fractions: _Numbers) -> _Numbers:
-    scale = lcm(*(entry.denominator for entry in fractions.flat))
-    return np.array([[int(entry * scale) for entry in row] for row in fractions], dtype=object)
+    """From the intended action to the chance of each, in whole numbers."""
+    slip = epsilon / actions
+    kept = slip.denominator - actions * slip.numerator
+    return np.asarray(np.identity(actions, dtype=object) * kept + slip.numerator)
 
 
 def _solve_roughly(matrices: _Numbers, rights: _Numbers) -> tuple[_Numbers, _Numbers]:

@@ -86,13 +86,13 @@ def strict_plays(repeated: RepeatedGame, budget: Budget) -> Integers:
     responder = [Responder(repeated, player) for player in players]
     found = []
     for plays in _all_opponents(repeated, first, responder[first].batch, budget):
-        own, tied = responder[first].respond(_rivals(repeated, first, plays))
+        own, tied = responder[first].respond(plays)
         stride = prod(repeated.game.shape[first + 1 :])
         plays[:, repeated.views[first]] += own * stride
         plays = plays[~tied]
         for player in others(repeated, first):
             if len(plays):
-                own, tied = responder[player].respond(_rivals(repeated, player, plays))
+                own, tied = responder[player].respond(plays)
                 plays = plays[~tied & (own == repeated.strategies(plays, player)).all(axis=1)]
         found.append(plays)
     return np.concatenate(found).astype(repeated.actions.dtype)
@@ -166,7 +166,7 @@ def _assemble(repeated: RepeatedGame, tables: list[tuple[Integers, Flags]]) -> R
 def _respond_to_all(repeated: RepeatedGame, player: int, budget: Budget) -> tuple[Integers, Flags]:
     responder, responses, ties = Responder(repeated, player), [], []
     for plays in _all_opponents(repeated, player, responder.batch, budget):
-        own, tied = responder.respond(_rivals(repeated, player, plays))
+        own, tied = responder.respond(plays)
         responses.append(strategy_numbers(repeated, player, own).astype(np.int32))
         ties.append(tied)
     shape = _rival_counts(repeated, player)
@@ -180,14 +180,6 @@ def _all_opponents(repeated: RepeatedGame, player: int, batch: int, budget: Budg
     for start in budget.track("Finding best responses", range(0, prod(counts), batch), _ADVICE):
         profiles = np.arange(start, min(start + batch, prod(counts)))
         yield plays_of(repeated, np.unravel_index(profiles, counts))
-
-
-def _rivals(repeated: RepeatedGame, player: int, plays: Integers) -> Integers:
-    """The others' joint action in each of the player's states."""
-    stride = prod(repeated.game.shape[player + 1 :])
-    before, after = np.divmod(np.arange(repeated.width), stride)
-    joint = before // repeated.game.shape[player] * stride + after
-    return np.asarray(joint[plays[:, repeated.views[player]]])
 
 
 def _rival_counts(repeated: RepeatedGame, player: int) -> list[int]:

@@ -13,6 +13,7 @@ from enumerator.errors import InputError, Undecided, magnitude
 from enumerator.repeated.best_response import best_response
 from enumerator.repeated.census import Open
 from enumerator.repeated.game import RepeatedGame, Strategy
+from enumerator.repeated.graphs import Graph, edge_graph
 from enumerator.repeated.profiles import Domain, make_domain
 from enumerator.repeated.q_values import deviations, q_values
 from enumerator.repeated.sieve import ADVICE
@@ -46,6 +47,14 @@ class Responses:
     @property
     def complete(self) -> bool:
         return not self.undecided
+
+    def to_networkx(self) -> Graph:
+        """Every possible edge, with its `conditions` as one string, which is empty if it always exists."""
+        if self.undecided:
+            raise Undecided("the graph would lack the edges that are undecided")
+        marks = ({"tied": e.tied, "conditions": " and ".join(map(str, e.domain.conditions))} for e in self.edges)
+        edges = zip(self.edges, marks, strict=True)
+        return edge_graph(self.repeated, ((e.player, e.opponents, e.response, mark) for e, mark in edges))
 
 
 def responses(repeated: RepeatedGame, space: Space, queries: Sequence[Query] | None = None) -> Responses:

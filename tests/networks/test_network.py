@@ -96,7 +96,7 @@ def test_exported_graphs_give_the_same_basins_in_networkx(run, tmp_path):
     single, mutual = tmp_path / "single.graphml", tmp_path / "mutual.graphml"
     assert run("network", "pd", "--at", POINT, "--graph", single, "--mutual-graph", mutual).status == 0
     graph = networkx.read_graphml(single)
-    assert graph.has_edge("0101", "1111") and graph.nodes["1001"] == {"number": 9, "name": "WSLS"}
+    assert graph.has_edge("0101", "1111") and graph.nodes["1001"] == {"name": "WSLS"}
     graph = networkx.read_graphml(mutual)
     assert graph.number_of_edges() == 256 and graph.nodes["1001 1001"]["number"] == 153
     for node, attributes in graph.nodes(data=True):
@@ -105,9 +105,22 @@ def test_exported_graphs_give_the_same_basins_in_networkx(run, tmp_path):
 
 
 def test_alternating_moves_have_an_edge_for_each_mover():
-    graph = enumerator.network("pd", at=POINT, moves="alternating").mutual_graph()
+    graph = enumerator.network("pd", at=POINT, moves="alternating").to_networkx(mutual=True)
     moves = {player: target for _, target, player in graph.out_edges("0101 0110", data="player")}
     assert graph.number_of_edges() == 512 and moves == {1: "1001 0110", 2: "0101 1111"}
+
+
+def test_the_table_of_responses_gives_the_graph_of_all_possible_edges():
+    graph = enumerator.responses("pd").to_networkx()
+    assert (len(graph), graph.number_of_edges(), graph.in_degree("0000")) == (16, 25, 16)
+    assert graph.edges["0001", "0001"]["conditions"] == "R + delta*T > T + delta*P"
+    assert set(enumerator.network("pd", at=POINT).to_networkx().edges) < set(graph.edges)
+
+
+def test_a_checked_profile_gives_its_state_graph():
+    assert set(enumerator.check("pd", "tft").to_networkx().edges) == {
+        ("DD", "DD"), ("DC", "CD"), ("CD", "DC"), ("CC", "CC")
+    }  # fmt: skip
 
 
 @pytest.mark.skipif(not shutil.which("dot"), reason="Graphviz is not installed")
