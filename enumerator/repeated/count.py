@@ -15,7 +15,7 @@ import numpy as np
 from enumerator import limits
 from enumerator.algebra.polynomials import value_of
 from enumerator.budget import Budget
-from enumerator.errors import InputError, magnitude
+from enumerator.errors import InputError, Undecided, magnitude
 from enumerator.games.ranges import Range
 from enumerator.parallel.sweep import SweepOptions, sweep
 from enumerator.repeated.candidates import Matching, matchings
@@ -80,12 +80,13 @@ class CountGrid:
 class Tally:
     """Counts the absorbing plays matching by matching, which also numbers them from 0."""
 
-    def __init__(self, repeated: RepeatedGame, budget: Budget) -> None:
+    def __init__(self, repeated: RepeatedGame, budget: Budget, advice: str = "") -> None:
+        """With `advice`, a count that will not finish in time is refused early."""
         self._finder, self._budget = CoreFinder(repeated), budget
         self._matchings = list(matchings(repeated))
         random.Random(0).shuffle(self._matchings)  # so that the first few show the pace of all
         self.cycles: Counter[tuple[int, ...]] = Counter()
-        counts = map(self._add, budget.track("Counting by matching", self._matchings, _ADVICE))
+        counts = map(self._add, budget.track("Counting by matching", self._matchings, advice))
         self._starts = list(accumulate(counts, initial=0))
         self.count = self._starts[-1]
 
@@ -128,15 +129,15 @@ def count(repeated: RepeatedGame, budget: Budget, sample: int = 0, seed: int = 0
         raise InputError(f"--sample must be from 0 to {SAMPLES:,}, but it is {sample:,}. Use several seeds for more.")
     if seed < 0:
         raise InputError(f"--seed must be 0 or more, but it is {seed}.")
-    tally = Tally(repeated, budget)
-    samples: list[Profile] = []
-    if sample and tally.count:
+    try:
+        tally = Tally(repeated, budget, _ADVICE)
         draw = random.Random(seed).randrange  # numpy's generators stop at 64 bits
-        plays = np.array(tally.plays([draw(tally.count) for _ in range(sample)]))
-        samples = classify(repeated, plays, [EVERYWHERE] * sample)
-    return Count(
-        repeated, tally.count, _ranked(repeated, tally.cycles.items()), tuple(samples), seed if sample else None
-    )
+        plays = tally.plays([draw(tally.count) for _ in range(sample if tally.count else 0)])
+    except Undecided as reason:
+        raise InputError(f"The count is unfinished: {reason}. {_ADVICE}") from None
+    cycles = _ranked(repeated, tally.cycles.items())
+    samples = classify(repeated, np.array(plays), [EVERYWHERE] * sample) if plays else []
+    return Count(repeated, tally.count, cycles, tuple(samples), seed if sample else None)
 
 
 def count_grid(

@@ -153,6 +153,7 @@ def test_points_that_the_time_did_not_reach_are_listed(run, tmp_path):
         ("bertrand --vary delta=0.1:0.9 --sample 2", ["one point"]),
         ("bertrand --at delta=0.9 --sample 1000000", ["100,000"]),
         ("bertrand --at delta=0.9 --sample 1 --seed -1", ["--seed"]),
+        ("bertrand --at delta=0.9 --max-time 1e-9", ["unfinished", "--max-time"]),
         ("bertrand --at delta=0.9 --figure x.png", ["--vary"]),
     ],
 )
