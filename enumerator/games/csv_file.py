@@ -82,17 +82,16 @@ def _paired_matrix(rows: Rows) -> _Matrix:
 
 def _square_matrix(rows: Rows) -> _Matrix:
     height, width = len(rows), len(rows[0])
-    header = height == width + 1 and not any(map(is_number, rows[0]))
-    side = width == height + 1 and not any(is_number(row[0]) for row in rows)
-    if height != width and not (header or side):
+    if height == width:
+        return _aligned(_without_labels(rows, True, True)) if _is_labelled(rows) else _Matrix(rows, None, None)
+    matrix = _without_labels(rows, height > width, width > height)
+    labels = matrix.row_labels or matrix.column_labels or []
+    numeric = all(is_number(cell) for row in matrix.cells for cell in row)
+    if abs(height - width) > 1 or not numeric or not all(label and not is_number(label) for label in labels):
         raise InputError(
-            f"The table has {height} rows and {width} columns. The row player's matrix must be square, with or "
-            'without labels. For any other game, put both payoffs in each cell, as in "(3, 3)".'
+            f"The table has {height} rows and {width} columns. The row player's matrix must be square, with labels "
+            'on both sides or on none. For any other game, put both payoffs in each cell, as in "(3, 3)".'
         )
-    if height == width and _is_labelled(rows):
-        return _aligned(_without_labels(rows, True, True))
-    matrix = _without_labels(rows, header, side)
-    labels = matrix.row_labels or matrix.column_labels
     return _Matrix(matrix.cells, labels, labels)
 
 

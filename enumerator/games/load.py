@@ -78,7 +78,7 @@ def _find(text: str) -> Game:
         )
     if path.suffix or "/" in text:
         raise InputError(f"Cannot tell the format of {excerpt(text)}. Game files end in {', '.join(_PARSERS)}.")
-    raise unknown("game", text, builtin_names())
+    raise unknown("game", text, [*builtin_names(), *GROUPS])
 
 
 def _read(path: Path) -> Game:

@@ -13,6 +13,7 @@ Rows = list[list[str]]
 CELLS = 5_000_000
 
 DELIMITERS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars"}
+_COMMENTS = ("# ", "```")
 _NUMBER = re.compile(r"[-+−]?[0-9.,]*[0-9][0-9.,/]*(?:[eE][-+]?[0-9]+)?")
 _GROUPED = {mark: re.compile(rf"[-+−]?[1-9][0-9]{{0,2}}(?:[{mark}][0-9]{{3}})+") for mark in ".,"}
 
@@ -25,7 +26,7 @@ def read_rows(text: str) -> Rows:
 
 
 def readings(text: str) -> list[tuple[str, Rows]]:
-    """The table under each delimiter that splits its rows, likeliest first."""
+    """The table under each delimiter that splits the most rows, likeliest first."""
     declared = re.match(r'"?sep=(.)"?\r?\n', text)
     body, delimiters = (text[declared.end() :], declared[1]) if declared else (text, "".join(DELIMITERS))
     found, errors = {}, []
@@ -37,8 +38,8 @@ def readings(text: str) -> list[tuple[str, Rows]]:
     splitting = {delimiter: sum(len(row) > 1 for row in rows) for delimiter, rows in found.items()}
     if errors and not any(splitting.values()):
         raise InputError(f"This is not valid CSV: {errors[-1]}. Check that each quote is closed.")
-    kept = [delimiter for delimiter, count in splitting.items() if 2 * count > max(splitting.values())]
-    return [(delimiter, _trim(found[delimiter])) for delimiter in kept or list(found)[:1]]
+    kept = [delimiter for delimiter, count in splitting.items() if count == max(splitting.values())]
+    return [(delimiter, _trim(found[delimiter])) for delimiter in kept]
 
 
 def number_style(cells: Sequence[str], delimiter: str) -> Callable[[str], str]:
@@ -72,7 +73,7 @@ def _shows_decimal_mark(number: str) -> bool:
 
 
 def _split(text: str, delimiter: str) -> Rows:
-    lines = (line.rstrip(" \r\n") + "\n" for line in io.StringIO(text, newline="") if not line.startswith("# "))
+    lines = (line.rstrip(" \r\n") + "\n" for line in io.StringIO(text, newline="") if not line.startswith(_COMMENTS))
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     rows = ([cell.strip() for cell in _rejoin(row, delimiter)] for row in reader)
     return [row for row in rows if any(row)]

@@ -28,7 +28,15 @@ def read_tree(name: str, nodes: Any) -> Game:
     root = builder.node(_root(nodes), 0)
     if stranded := [key for key in nodes if key not in builder.built]:
         raise InputError(f"No path leads from the root to tree.{stranded[0]}. Its moves run in a circle.")
-    return normal_form(name, Tree(root, builder.players), builder.ring)
+    tree = Tree(root, builder.players)
+    named = {(node.get("player"), str(node["information"])) for node in nodes.values() if "information" in node}
+    for information, members in tree.members.items():
+        if len(members) == 1 and (information.player + 1, information.name) in named:
+            raise InputError(
+                f"Only one node of player {information.player + 1} has the information '{excerpt(information.name)}'. "
+                "Check its spelling, or remove it if the player knows where it is."
+            )
+    return normal_form(name, tree, builder.ring)
 
 
 def _check_node(node: Any, nodes: dict[str, Any]) -> None:

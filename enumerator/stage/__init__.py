@@ -1,0 +1,1 @@
+"""The one-shot game: Nash and sequential equilibria."""

@@ -1,0 +1,169 @@
+"""The Nash equilibria of the one-shot game."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from math import gcd
+
+import numpy as np
+
+from enumerator.algebra.conditions import Condition
+from enumerator.algebra.numbers import Algebraic, Number, Point
+from enumerator.algebra.polynomials import value_of
+from enumerator.budget import Budget
+from enumerator.errors import InputError, Undecided
+from enumerator.games.game import Game, Outcome
+from enumerator.stage.bimatrix import bimatrix_equilibria
+from enumerator.stage.mixed import Mixed, Open, Support
+from enumerator.stage.payoffs import Payoffs, integer_payoffs, reduced
+from enumerator.stage.sequential import Beliefs, obstacle, supporting_beliefs
+
+
+@dataclass(frozen=True)
+class Pure:
+    actions: Outcome
+    conditions: tuple[Condition, ...]
+    witness: Point
+    isolated: bool | None = None
+    """None unless the mixed equilibria are known."""
+    sequential: bool | None = None
+    """None without a tree, perfect recall and a numeric point."""
+    beliefs: Beliefs | None = None
+
+
+@dataclass(frozen=True)
+class Equilibria:
+    game: Game
+    pure: tuple[Pure, ...]
+    mixed: tuple[Mixed, ...] | None
+    """The equilibria in which someone mixes. None if they were not sought, which needs a numeric point."""
+    equivalent: tuple[tuple[tuple[int, ...], ...], ...]
+    """Each player's groups of interchangeable actions. Vertices and conditions use the first for the group."""
+    sequential_declined: str | None
+    undecided: tuple[Open, ...]
+
+    @property
+    def complete(self) -> bool:
+        return not self.undecided
+
+
+def equilibria(game: Game, budget: Budget, mixed: bool = True) -> Equilibria:
+    undecided: list[Open] = []
+    found, classes = None, None
+    if all(payoff.is_constant() for row in game.payoffs for payoff in row):
+        payoffs = integer_payoffs(game, "A mixed equilibrium")
+        pure = _numeric_pure(game, payoffs, budget)
+        if mixed:
+            small, everything, undecided = _all_equilibria(game, payoffs, budget)
+            pure = _with_isolation(pure, everything, complete=not undecided)
+            found = tuple(sorted((entry for entry in everything if not entry.pure), key=_simplest_first))
+            classes = small.classes
+    else:
+        pure = list(_symbolic_pure(game, budget, undecided))
+    if not (declined := obstacle(game)):
+        pure = [_with_beliefs(game, entry, budget, undecided) for entry in budget.track("Finding beliefs", pure)]
+    equivalent = tuple(tuple(group for group in own if len(group) > 1) for own in classes or [()] * len(game.shape))
+    return Equilibria(game, tuple(pure), found, equivalent, declined, tuple(undecided))
+
+
+def _numeric_pure(game: Game, payoffs: Payoffs, budget: Budget) -> list[Pure]:
+    best = [ranks == ranks.max(axis=player, keepdims=True) for player, ranks in enumerate(payoffs.ranks)]
+    witness = game.complete(game.space(budget).witness([])) if game.free() else {}
+    return [Pure(tuple(outcome), (), witness) for outcome in np.argwhere(np.all(best, axis=0)).tolist()]
+
+
+def _symbolic_pure(game: Game, budget: Budget, undecided: list[Open]) -> Iterator[Pure]:
+    space = game.space(budget)
+    for outcome in budget.track("Checking outcomes", game.outcomes, "Fix the parameters with --at."):
+        if any(gain.is_constant() and value_of(gain) > 0 for gain in game.deviation_gains(outcome)):
+            continue
+        try:
+            region = space.region({Condition(-g, ">=") for g in game.deviation_gains(outcome) if not g.is_constant()})
+        except Undecided as reason:
+            undecided.append(Open("nash", _support(outcome), str(reason)))
+        else:
+            if region:
+                yield Pure(outcome, region.conditions, game.complete(region.witness))
+
+
+def _all_equilibria(game: Game, payoffs: Payoffs, budget: Budget) -> tuple[Payoffs, list[Mixed], list[Open]]:
+    try:
+        small = reduced(payoffs)
+        found, undecided = _solve(small, budget)
+    except InputError as error:
+        raise InputError(f"{error} Add --pure to list the pure equilibria alone.") from None
+    return (
+        small,
+        [_restored(entry, small, game.shape) for entry in found],
+        [entry._replace(support=_original(entry.support, small)) for entry in undecided],
+    )
+
+
+def _solve(payoffs: Payoffs, budget: Budget) -> tuple[list[Mixed], list[Open]]:
+    if len(payoffs.shape) != 2:
+        from enumerator.stage.supports import support_equilibria
+
+        return support_equilibria(payoffs, budget)
+    try:
+        return bimatrix_equilibria(payoffs, budget), []
+    except Undecided as reason:
+        return [], [Open("any mixed", tuple(tuple(range(size)) for size in payoffs.shape), str(reason))]
+
+
+def _original(support: Support, small: Payoffs) -> Support:
+    groups = ([own[action] for action in actions] for own, actions in zip(small.classes, support, strict=True))
+    return tuple(tuple(sorted(action for group in own for action in group)) for own in groups)
+
+
+def _restored(entry: Mixed, small: Payoffs, shape: Sequence[int]) -> Mixed:
+    """In the game's own actions. Equivalent ones can share their probability in any way; the witness does so evenly."""
+    witness, vertices = [], []
+    for player, (groups, size) in enumerate(zip(small.classes, shape, strict=True)):
+        shares = {
+            a: _divided(x, len(group)) for group, x in zip(groups, entry.witness[player], strict=True) for a in group
+        }
+        witness.append(tuple(shares.get(action, Fraction()) for action in range(size)))
+        for_first = [dict(zip((group[0] for group in groups), v, strict=True)) for v in _corners(entry, player)]
+        vertices.append(tuple(tuple(v.get(action, Fraction()) for action in range(size)) for v in for_first))
+    restored = replace(entry, witness=tuple(witness))
+    if entry.continuum or list(map(len, restored.support)) != list(map(len, entry.support)):
+        return replace(restored, continuum=True, isolated=False, vertices=tuple(vertices) if len(shape) == 2 else ())
+    return restored
+
+
+def _corners(entry: Mixed, player: int) -> Sequence[Sequence[Number]]:
+    return entry.vertices[player] if entry.vertices else [entry.witness[player]]
+
+
+def _divided(number: Number, divisor: int) -> Number:
+    if isinstance(number, Fraction):
+        return number / divisor
+    scaled = [coefficient * divisor**power for power, coefficient in enumerate(number.coefficients)]
+    return Algebraic(tuple(c // gcd(*scaled) for c in scaled), number.low / divisor, number.high / divisor)
+
+
+def _with_isolation(pure: list[Pure], everything: list[Mixed], complete: bool) -> list[Pure]:
+    """A pure equilibrium that has no entry of its own lies in a continuum."""
+    verdicts = {entry.support: entry.isolated for entry in everything if entry.pure}
+    return [
+        replace(entry, isolated=verdicts.get(_support(entry.actions), False if complete else None)) for entry in pure
+    ]
+
+
+def _with_beliefs(game: Game, entry: Pure, budget: Budget, undecided: list[Open]) -> Pure:
+    assert game.tree
+    try:
+        budget.solver_seconds()
+        beliefs = supporting_beliefs(game, game.tree, game.tree.plan(entry.actions), budget)
+    except Undecided as reason:
+        undecided.append(Open("sequential", _support(entry.actions), str(reason)))
+        return entry
+    return replace(entry, sequential=beliefs is not None, beliefs=beliefs)
+
+
+def _support(outcome: Outcome) -> Support:
+    return tuple((action,) for action in outcome)
+
+
+def _simplest_first(entry: Mixed) -> tuple[object, ...]:
+    return sum(map(len, entry.support)), entry.support, entry.continuum, entry.witness
