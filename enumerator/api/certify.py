@@ -2,8 +2,10 @@
 
 from pathlib import Path
 
-from enumerator.certificates.write import check_certifiable, write_certificate
+from enumerator.certificates.write import certify_census, certify_regions, check_certifiable
 from enumerator.errors import InputError
+from enumerator.networks.labels import By
+from enumerator.networks.regions import Regions, regions
 from enumerator.repeated.census import Census, census
 from enumerator.repeated.game import RepeatedGame
 from enumerator.smt.space import Space
@@ -14,5 +16,12 @@ def certified_census(repeated: RepeatedGame, space: Space, folder: Path, filtere
         raise InputError("A certificate covers the whole census. Drop --symmetric and --cc, or drop --certificate.")
     check_certifiable(repeated, folder)
     result = census(repeated, space)
-    write_certificate(folder, result, space)
+    certify_census(folder, result, space)
+    return result
+
+
+def certified_regions(repeated: RepeatedGame, space: Space, folder: Path, by: By | None) -> Regions:
+    check_certifiable(repeated, folder)
+    result = regions(repeated, space, by)
+    certify_regions(folder, result, space)
     return result

@@ -1,3 +1,4 @@
+from pathlib import Path
 from typing import Unpack
 
 from enumerator.api.display import attach
@@ -10,10 +11,17 @@ from enumerator.render.regions import RegionsView
 attach(partition.Regions, RegionsView)
 
 
-def regions(game: Source, *, by: By | None = None, **options: Unpack[RepeatedOptions]) -> partition.Regions:
+def regions(
+    game: Source, *, by: By | None = None, certificate: str | Path | None = None, **options: Unpack[RepeatedOptions]
+) -> partition.Regions:
     """The cells of parameter space on which the best-response network, or the set of absorbing profiles, is constant.
 
     `by` is "network" or "equilibria". By default it is "network" in games small enough for that.
+    `certificate` names a folder for evidence that `verify` checks.
     """
     repeated, budget = prepare_repeated(game, **options)
+    if certificate is not None:
+        from enumerator.api.certify import certified_regions
+
+        return certified_regions(repeated, repeated.space(budget), Path(certificate), by)
     return partition.regions(repeated, repeated.space(budget), by)

@@ -1,7 +1,7 @@
 """The claim of a census, and the tree of partial profiles that supports it."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import Any
 
@@ -9,27 +9,30 @@ from enumerator.certificates.checker.census import settle
 from enumerator.certificates.checker.cores import System
 from enumerator.certificates.checker.values import Deviation, Known
 from enumerator.certificates.evidence import Evidence, system_of
-from enumerator.repeated.census import Census
+from enumerator.repeated.profiles import Domain
+
+Listing = Mapping[tuple[str, ...], Domain]
+"""The absorbing profiles, by their strategies."""
 
 
-def census_claim(census: Census, evidence: Evidence) -> dict[str, Any]:
-    domains = dict.fromkeys(profile.domain for profile in census.profiles)
-    numbers = {domain: number for number, domain in enumerate(domains)}
+def census_claim(listing: Listing, evidence: Evidence) -> dict[str, Any]:
+    """Groups are numbered in the order of the listing."""
+    numbers = {domain: number for number, domain in enumerate(dict.fromkeys(listing.values()))}
     return {
         "groups": [
-            {"conditions": list(map(str, d.conditions)), "witness": evidence.witness(d.witness)} for d in domains
+            {"conditions": list(map(str, d.conditions)), "witness": evidence.witness(d.witness)} for d in numbers
         ],
-        "profiles": [{"strategies": p.strategies, "group": numbers[p.domain]} for p in census.profiles],
+        "profiles": [{"strategies": profile, "group": numbers[domain]} for profile, domain in sorted(listing.items())],
     }
 
 
 class Tree:
     """Splits on whichever state a deviation waits for, so that most profiles are refuted while still partial."""
 
-    def __init__(self, census: Census, evidence: Evidence) -> None:
+    def __init__(self, listing: Listing, evidence: Evidence) -> None:
         self.evidence, self.game, self.values = evidence, evidence.game, evidence.values
         conditions = cache(system_of)
-        self._listed = {profile.strategies: conditions(profile.conditions) for profile in census.profiles}
+        self._listed = {profile: conditions(domain.conditions) for profile, domain in listing.items()}
         self._reached = 0
         self._refute, self._prove = cache(evidence.refute), cache(evidence.prove)
 

@@ -1,16 +1,18 @@
 """Writing a certificate."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from enumerator.certificates.census import Tree, census_claim
+from enumerator.certificates.census import Listing, Tree, census_claim
 from enumerator.certificates.checker.certificate import Certificate
 from enumerator.certificates.checker.verify import CLAIM, EVIDENCE, FORMAT, QUERIES, TREE, VERSION
 from enumerator.certificates.evidence import Evidence
 from enumerator.certificates.folder import check_folder, replacing_folder
+from enumerator.certificates.regions import edge_values, regions_claim
 from enumerator.errors import InputError, Undecided
+from enumerator.networks.regions import Regions
 from enumerator.repeated.candidates import check_size
 from enumerator.repeated.census import Census
 from enumerator.repeated.game import RepeatedGame
@@ -31,19 +33,36 @@ def check_certifiable(repeated: RepeatedGame, folder: Path) -> None:
         )
 
 
-def write_certificate(folder: Path, census: Census, space: Space) -> None:
-    if not census.complete:
-        raise Undecided(f"no certificate was written, because {census.undecided[0].reason}")
-    evidence = Evidence(census.repeated, space)
-    claim = {"format": FORMAT, "version": VERSION, "game": evidence.stated, **census_claim(census, evidence)}
+def certify_census(folder: Path, result: Census, space: Space) -> None:
+    _require_complete([entry.reason for entry in result.undecided])
+    _write(
+        folder, {profile.strategies: profile.domain for profile in result.profiles}, Evidence(result.repeated, space)
+    )
+
+
+def certify_regions(folder: Path, result: Regions, space: Space) -> None:
+    _require_complete(result.undecided)
+    evidence = Evidence(result.repeated, space)
+    listing = {profile: group.domain for group in result.labels.groups for profile in group.profiles}
+    _write(folder, listing, evidence, **regions_claim(result, evidence))
+
+
+def _require_complete(undecided: Sequence[str]) -> None:
+    if undecided:
+        raise Undecided(f"no certificate was written, because the result is incomplete ({undecided[0]})")
+
+
+def _write(folder: Path, listing: Listing, evidence: Evidence, **regions: Any) -> None:
+    claim = {"format": FORMAT, "version": VERSION, "game": evidence.stated} | regions | census_claim(listing, evidence)
+    edges = [edge_values(edge, evidence) for edge in regions.get("edges", ())]
     with replacing_folder(folder) as scratch:
         with (scratch / TREE).open("w", encoding="utf-8") as tree:
-            tree.writelines(f"{line}\n" for line in Tree(census, evidence).lines())
-        support = evidence.json()
+            tree.writelines(f"{line}\n" for line in Tree(listing, evidence).lines())
+        support = evidence.json() | {"edges": edges}
         (scratch / CLAIM).write_text(_json(claim) + "\n", encoding="utf-8")
         (scratch / EVIDENCE).write_text(_json(support) + "\n", encoding="utf-8")
         (scratch / QUERIES).mkdir()
-        for name, text in Certificate(claim, support, space.budget).queries():
+        for name, text in Certificate(claim, support, evidence.space.budget).queries():
             (scratch / QUERIES / name).write_text(text, encoding="utf-8")
 
 

@@ -4,6 +4,7 @@ import click
 
 import enumerator
 from enumerator.cli.options import budget_options, game_argument, limit_option, repeated_options, reported
+from enumerator.cli.verify import certificate_option
 
 by_option = click.option(
     "--by",
@@ -23,6 +24,7 @@ regions_option = click.option(
 @game_argument()
 @repeated_options
 @by_option
+@certificate_option
 @limit_option
 @budget_options
 def regions(game: Any, **options: Any) -> object:

@@ -1,5 +1,6 @@
 """The verdict on a certificate, with what it proves."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 from typing import Any
@@ -10,6 +11,10 @@ from enumerator.render.document import Cell, Document, Line, Math, Table, View, 
 _CENSUS = (
     "Proved: at every point that the assumptions allow, a profile is absorbing exactly when it is listed and its "
     "conditions hold. Each listed profile is absorbing somewhere."
+)
+_REGIONS = (
+    "Proved: the regions are nonempty and disjoint, and leave out only points on their boundaries. Throughout each, "
+    "the absorbing profiles are those listed for it."
 )
 
 
@@ -64,8 +69,29 @@ def _proved(claim: Mapping[str, Any], queries: int, limit: int) -> Document:
     ]
     tables = [Table(["Actions", "Payoffs"], payoffs), Table(["Strategies", "Absorbing when"], rows)]
     notes = [*cut_note(len(profiles), limit, "profiles"), _CENSUS]
-    return Document(f"Certificate verified: {counted(len(profiles), 'absorbing profile')}", facts, tables, notes)
+    title = f"Certificate verified: {counted(len(profiles), 'absorbing profile')}"
+    if "regions" in claim:
+        title += f" and {counted(len(claim['regions']), 'region')}"
+        tables.append(_regions(claim, limit))
+        notes += [*cut_note(len(claim["regions"]), limit, "regions"), _REGIONS]
+        if responders := sorted({edge["player"] for edge in claim["edges"]}):
+            players = " and of ".join(f"player {player}" for player in responders)
+            notes.append(f"Proved: throughout each region, every best response of {players} is the one listed.")
+    return Document(title, facts, tables, notes)
 
 
-def _conditions(conditions: Sequence[str]) -> Cell:
-    return [Math(condition) for condition in conditions] or "always"
+def _regions(claim: Mapping[str, Any], limit: int) -> Table:
+    sizes = Counter(profile["group"] for profile in claim["profiles"])
+    rows: list[list[Cell]] = [
+        [
+            str(region["number"]),
+            f"{sum(sizes[group] for group in set(region['groups'])):,}",
+            [line for piece in region["pieces"] for line in ("or", *_conditions(piece))][1:],
+        ]
+        for region in claim["regions"][:limit]
+    ]
+    return Table(["Region", "Absorbing profiles", "Where"], rows)
+
+
+def _conditions(conditions: Sequence[str]) -> list[Line]:
+    return [Math(condition) for condition in conditions] or ["always"]

@@ -9,6 +9,7 @@ from enumerator.certificates.checker.cores import Cores
 from enumerator.certificates.checker.game import Game, require
 from enumerator.certificates.checker.polynomials import Polynomial, parse, parse_inequality, positive, primitive, times
 from enumerator.certificates.checker.queries import atoms, query
+from enumerator.certificates.checker.regions import counterexamples
 from enumerator.certificates.checker.values import Values
 
 
@@ -25,6 +26,7 @@ class Certificate:
             for rest, *factors in evidence["products"]
         }
         self.census = Census(claim, Values(self.game, table, self._reduce), self.cores, budget)
+        self._claim, self._evidence = claim, evidence
 
     def check(self, tree: Iterable[str]) -> None:
         self.census.check(tree)
@@ -33,6 +35,9 @@ class Certificate:
         """The name and the text of each query."""
         for number, core in enumerate(self.cores.listed):
             yield f"core-{number}.smt2", query(self.game, atoms(core))
+        if "regions" in self._claim:
+            for name, formulas in counterexamples(self._claim, self._evidence, self.census.values, self.census.groups):
+                yield f"{name}.smt2", query(self.game, formulas)
 
     def _positive(self, text: str) -> Polynomial:
         polynomial = parse(text)

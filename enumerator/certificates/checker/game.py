@@ -95,6 +95,15 @@ class Game:
             for i, view in enumerate(self._views)
         )
 
+    def play(self, strategies: tuple[str, ...]) -> Play:
+        actions = [
+            dict(zip(view, map(int, text.split(",") if count > 10 else text), strict=True))
+            for text, view, count in zip(strategies, self._views, self.shape, strict=True)
+        ]
+        play = {state: self.outcomes.index(tuple(own[state] for own in actions)) for state in self.states}
+        require(self.strategies(play) == strategies, "a strategy is not written in the standard way")
+        return play
+
     def admits(self, witness: Mapping[str, str], conditions: Collection[Inequality]) -> bool:
         """Whether the assumptions and the conditions hold at a point."""
         require(all(re.fullmatch(f"-?{NUMBER}", x) for x in witness.values()), "a witness is not rational")

@@ -34,6 +34,10 @@ def atoms(inequalities: Iterable[Inequality]) -> list[str]:
     return sorted(map(atom, inequalities))
 
 
+def conjunction(inequalities: Iterable[Inequality]) -> str:
+    return apply("and", atoms(inequalities))
+
+
 def query(game: Game, formulas: Iterable[str]) -> str:
     """The script that is unsatisfiable if the formulas never hold together under the assumptions."""
     assertions = [f"(assert {formula})" for formula in (*atoms(game.assumptions), *formulas)]
