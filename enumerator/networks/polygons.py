@@ -35,6 +35,11 @@ class Sheet:
         """Where the conditions hold, or None if that has no interior."""
         return self._polygon(vertices) if (vertices := self._clip(self._whole, conditions)) else None
 
+    def spans(self) -> list[tuple[Fraction, Fraction] | None]:
+        """The least and greatest value of each parameter; None where it is unbounded."""
+        columns = ([Fraction(vertex[axis], vertex[2]) for vertex in self._whole] for axis in (0, 1))
+        return [(min(values), max(values)) if max(map(abs, values)) < self._far else None for values in columns]
+
     def faces(self, walls: Sequence[Condition]) -> Iterator[Face]:
         return (face for face, _ in self._split(walls))
 

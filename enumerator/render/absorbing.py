@@ -97,12 +97,13 @@ class CensusView(View[Census]):
         return self.result.complete and not self.result.count
 
     def _listing(self, profiles: Sequence[Profile]) -> Table:
+        conditions, cycle_line = cache(self._conditions), cache(phrases.cycle_line)
         rows: list[list[Cell]] = [
             [
                 self._strategies(profile),
                 ", ".join(filter(None, (profile.symmetry, _behaviour(profile)))),
-                list(map(phrases.cycle_line, profile.cycles)),
-                self._conditions(profile.domain),
+                list(map(cycle_line, profile.cycles)),
+                conditions(profile.domain),
                 places_cell(self.result, profile.domain),
             ]
             for profile in profiles

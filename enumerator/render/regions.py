@@ -14,6 +14,7 @@ from enumerator.render.document import Cell, Document, Line, Math, Table, View, 
 from enumerator.render.network import basins_json
 from enumerator.render.responses import edge_fields
 from enumerator.repeated.responses import Edge
+from enumerator.smt.partition import Piece
 
 _NAMED_PROFILES = 20
 _OPPONENT_COLUMNS = 12
@@ -93,7 +94,7 @@ class RegionsView(View[Regions]):
         for cell in self.result.cells:
             yield [
                 cell.number,
-                " | ".join("; ".join(map(str, piece)) for piece in cell.pieces),
+                pieces_field(cell.pieces),
                 cell.witness,
                 cell.label.equilibria,
                 self.writer.field(cell.label),
@@ -119,9 +120,7 @@ class RegionsView(View[Regions]):
         if cell.intervals is not None:
             name = self.result.free[0]
             return [phrases.interval_line(name, part, first=not i) for i, part in enumerate(cell.intervals)]
-        if len(cell.pieces) == 1:
-            return phrases.conditions(cell.pieces[0]) if self.result.free else []
-        return [("or " * bool(i), *joined((Math(str(c)) for c in p), " and ")) for i, p in enumerate(cell.pieces)]
+        return piece_lines(cell.pieces) if self.result.free else []
 
     def basins(self, cell: Region) -> list[tuple[str, Fraction]]:
         """Each limit of the dynamics, with its share of the starting profiles."""
@@ -187,3 +186,13 @@ class RegionsView(View[Regions]):
         if self.result.complete:
             return ["Complete: z3 proved that the regions are disjoint and leave only boundaries uncovered."]
         return [f"Undecided, {reason}. Raise --timeout or --max-time." for reason in self.result.undecided]
+
+
+def piece_lines(pieces: Sequence[Piece]) -> list[Line]:
+    if len(pieces) == 1:
+        return phrases.conditions(pieces[0])
+    return [("or " * bool(i), *joined((Math(str(c)) for c in piece), " and ")) for i, piece in enumerate(pieces)]
+
+
+def pieces_field(pieces: Sequence[Piece]) -> str:
+    return " | ".join("; ".join(map(str, piece)) for piece in pieces)

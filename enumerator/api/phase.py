@@ -1,0 +1,38 @@
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Unpack
+
+from enumerator.api.display import attach
+from enumerator.api.options import RepeatedOptions, prepare_repeated
+from enumerator.games.load import Source
+from enumerator.networks.labels import By
+from enumerator.networks.phase import Diagram, diagram
+from enumerator.networks.plane import STRENGTHS, plane
+from enumerator.render.phase import DiagramView
+
+attach(Diagram, DiagramView)
+
+
+def phase(
+    game: Source,
+    *,
+    vary: str | Sequence[str] = (),
+    by: By | None = None,
+    output: str | Path | None = None,
+    **options: Unpack[RepeatedOptions],
+) -> Diagram:
+    """The regions on a plane of two parameters, with their shares of its area. `output` names a figure file.
+
+    `vary` gives up to two axes, as "R" or "R=0:1"; "Dg" and "Dr" are the dilemma strengths. If too many
+    parameters are free, the highest payoff becomes 1 and the lowest 0.
+    """
+    if output is not None:
+        from enumerator.render.figures.canvas import check_figure_path, save_figure
+        from enumerator.render.figures.phase import phase_figure
+
+        check_figure_path(Path(output))
+    repeated, budget = prepare_repeated(game, STRENGTHS, **options)
+    result = diagram(plane(repeated, [vary] if isinstance(vary, str) else vary, budget), budget, by)
+    if output is not None:
+        save_figure(phase_figure([result]), Path(output))
+    return result
