@@ -4,9 +4,10 @@ One *step* lets every player respond once: all together, or in turn to the other
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import product
 from math import lcm, prod
 from typing import Literal, NamedTuple
 
@@ -58,7 +59,11 @@ class Basins:
 
     @property
     def cycling(self) -> Fraction:
-        return sum((group.basin for group in self.cycle_classes), Fraction(0))
+        return together(self.cycle_classes)
+
+
+def together(limits: Iterable[FixedPoint | CycleClass]) -> Fraction:
+    return sum((limit.basin for limit in limits), Fraction(0))
 
 
 def basins(
@@ -70,7 +75,7 @@ def basins(
     """
     check_walk_size(responses.repeated)
     if len(responses.counts) > 2:
-        limits = _walked(responses, moves, first)
+        limits = _tally(orbits(mutual_map(responses, moves, first)))
     else:
         limits = _paired(responses, listed) if moves == "simultaneous" else _in_turn(responses, first)
     return _describe(responses, limits, listed)
@@ -129,14 +134,15 @@ class _Limits(NamedTuple):
     """By length, the weight of those profiles."""
 
 
+def _by_length(found: Orbits, positions: Integers) -> tuple[Counter[int], Counter[int]]:
+    """How many of the positions lie on cycles of each length, and their weight."""
+    lengths, weights = found.lengths[positions], found.weights[positions]
+    counts = Counter(lengths.tolist())
+    return counts, Counter({length: int(weights[lengths == length].sum()) for length in counts})
+
+
 def _tally(found: Orbits) -> _Limits:
-    lengths = np.unique(found.lengths).tolist()
-    weights = {length: int(found.weights[found.lengths == length].sum()) for length in lengths}
-    return _Limits(found, Counter(found.lengths.tolist()), Counter(weights))
-
-
-def _walked(responses: ResponseMap, moves: Moves, first: int) -> _Limits:
-    return _tally(orbits(mutual_map(responses, moves, first)))
+    return _Limits(found, *_by_length(found, np.arange(len(found.points))))
 
 
 def _in_turn(responses: ResponseMap, first: int) -> _Limits:
@@ -159,17 +165,10 @@ def _paired(responses: ResponseMap, listed: int) -> _Limits:
     points, weights, lengths = found.points, found.weights, found.lengths
     one, two = np.flatnonzero(points < rows), np.flatnonzero(points >= rows)
     profiles, shares = Counter[int](), Counter[int]()
-    sides = [
-        {
-            n: (int((lengths[side] == n).sum()), int(weights[side][lengths[side] == n].sum()))
-            for n in set(lengths.tolist())
-        }
-        for side in (one, two)
-    ]
-    for length, (count, weight) in sides[0].items():
-        for other_length, (other_count, other_weight) in sides[1].items():
-            profiles[lcm(length, other_length)] += count * other_count
-            shares[lcm(length, other_length)] += weight * other_weight
+    (counts, masses), (other_counts, other_masses) = (_by_length(found, side) for side in (one, two))
+    for length, other in product(counts, other_counts):
+        profiles[lcm(length, other)] += counts[length] * other_counts[other]
+        shares[lcm(length, other)] += masses[length] * other_masses[other]
     for cycle in found.cycles():
         # A cycle starts at its lowest point, which is player 1's, and the players alternate along it.
         if (half := len(cycle) // 2) % 2:

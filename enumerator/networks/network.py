@@ -1,9 +1,9 @@
 """The best-response dynamics at one point, and along a grid of points."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import islice
+from itertools import compress, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +19,7 @@ from enumerator.networks.basins import (
     basins,
     check_walk_size,
     components,
+    together,
 )
 from enumerator.repeated.game import Integers, RepeatedGame
 from enumerator.repeated.graphs import Graph
@@ -72,7 +73,7 @@ class Network:
         """The basins of the absorbing profiles whose behaviour is CC, together."""
         if self.repeated.cooperate is None:
             return None
-        return sum((p.basin for p, share in zip(self.absorbing, self.cooperation, strict=True) if share), Fraction(0))
+        return together(compress(self.absorbing, self.cooperation))
 
     @property
     def edge_count(self) -> int:
@@ -115,7 +116,7 @@ def curve(
     games = {value: repeated.at({parameter: value}) for value in grid}
     advice = "Ask for fewer STEPS in --vary, or raise --max-time."
     values = budget.track(f"Varying {parameter}", grid, advice)
-    quiet = Budget(budget.timeout, budget.max_time, started=budget.started)
+    quiet = replace(budget, progress=None)
     return Curve(repeated, parameter, {value: network(games[value], quiet, moves, first) for value in values})
 
 

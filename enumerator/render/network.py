@@ -6,7 +6,7 @@ from math import prod
 from typing import Any
 
 from enumerator import limits
-from enumerator.networks.basins import Basins, FixedPoint
+from enumerator.networks.basins import Basins, FixedPoint, together
 from enumerator.networks.network import Curve, Network, Tie
 from enumerator.render import phrases
 from enumerator.render.absorbing import without_blank_columns
@@ -55,8 +55,8 @@ class NetworkView(View[Network]):
     def document(self, limit: int) -> Document:
         network, namer = self.result, phrases.Namer(self.result.repeated)
         total = prod(network.responses.counts)
-        shares = [("Absorbed", _together(network.absorbing)), ("Of which CC", network.cooperative)]
-        shares += [("Weak", _together(network.weak) or None), ("Cycling", network.cycling)]
+        shares = [("Absorbed", together(network.absorbing)), ("Of which CC", network.cooperative)]
+        shares += [("Weak", together(network.weak) or None), ("Cycling", network.cycling)]
         facts = [*phrases.repeated_facts(network.repeated), *_setting_facts(network)]
         facts += [(label, f"{_count(share, total)} ({percent(share)})") for label, share in shares if share is not None]
         facts.append(("Ties", f"{network.ties:,} of {counted(network.edge_count, 'best response')}"))
@@ -121,12 +121,12 @@ def basin_series(curve: Curve, most: int) -> dict[str, list[Fraction]]:
     if len(profiles) <= most:
         series = {profile_name(p, namer): [found.get(p, Fraction(0)) for found in basins] for p in profiles}
     elif curve.repeated.cooperate is None:
-        series = {"Absorbed": [_together(network.absorbing) for network in networks]}
+        series = {"Absorbed": [together(network.absorbing) for network in networks]}
     else:
         series = {"CC": [network.cooperative or Fraction(0) for network in networks]}
-        series["NCC"] = [_together(n.absorbing) - cc for n, cc in zip(networks, series["CC"], strict=True)]
+        series["NCC"] = [together(n.absorbing) - cc for n, cc in zip(networks, series["CC"], strict=True)]
     if any(network.weak for network in networks):
-        series["Weak"] = [_together(network.weak) for network in networks]
+        series["Weak"] = [together(network.weak) for network in networks]
     return series | {"Cycling": [network.cycling for network in networks]}
 
 
@@ -171,10 +171,6 @@ def _records(network: Network) -> Iterator[Sequence[object]]:
         yield from (["cycle", None, *group, None] for group in network.basins.cycle_classes)
     for cycle in network.cycles or ():
         yield ["cycle", " -> ".join(map("; ".join, cycle.profiles)), len(cycle.profiles), 1, cycle.basin, None]
-
-
-def _together(points: Sequence[FixedPoint]) -> Fraction:
-    return sum((point.basin for point in points), Fraction(0))
 
 
 def _count(share: Fraction, total: int) -> str:

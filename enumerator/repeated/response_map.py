@@ -20,7 +20,7 @@ from enumerator.repeated.strategies import write_strategies
 OPPONENTS = 20_000_000  # for one player; about a minute's work
 JOINT_ACTIONS = 256  # of one player's opponents; each is a row of every linear system
 
-_ADVICE = "Use numbers with fewer digits, or raise --max-time."
+_ADVICE = "Raise --max-time or lower --memory. Ties, long numbers and delta near 1 all add time."
 
 
 class Edge(NamedTuple):

@@ -6,6 +6,7 @@ from math import prod
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter
 
+from enumerator.networks.basins import together
 from enumerator.networks.network import Curve, Network
 from enumerator.render.document import counted
 from enumerator.render.figures.canvas import COLOURS, new_figure
@@ -37,18 +38,10 @@ def _curve_figure(curve: Curve) -> Figure:
         for index, ((name, shares), marker) in enumerate(zip(series.items(), cycle("osD^vPX"))):
             heights = [float(share) if share or not logarithmic else float("nan") for share in shares]
             every = 1 + len(grid) // (_MARKERS + 1)
-            axes.plot(
-                grid,
-                heights,
-                drawstyle="steps-mid",
-                linewidth=1.1,
-                marker=marker,
-                markersize=4,
-                markerfacecolor="none",
-                markevery=(index % every, every),
-                label=plain(name),
-                **({"color": "0.35", "linestyle": "--"} if name == "Cycling" else {}),  # type: ignore[arg-type]
-            )
+            (line,) = axes.plot(grid, heights, drawstyle="steps-mid", linewidth=1.1, label=plain(name))
+            line.set(marker=marker, markersize=4, markerfacecolor="none", markevery=(index % every, every))
+            if name == "Cycling":
+                line.set(color="0.35", linestyle="--")
         axes.set(xlabel=to_unicode(curve.parameter), ylabel="Share of starting profiles")
         axes.set_title(game_title(curve.repeated), fontsize="medium")
         if logarithmic:
@@ -62,12 +55,12 @@ def _curve_figure(curve: Curve) -> Figure:
 def _ranking_figure(network: Network) -> Figure:
     namer, ranked = Namer(network.repeated), sorted(network.absorbing, key=lambda point: -point.basin)
     bars = [(profile_name(point.strategies, namer), point.basin, COLOURS[0]) for point in ranked[:_BARS]]
-    groups = ((ranked[_BARS:], "other", COLOURS[5]), (network.weak, "weak fixed point", COLOURS[4]))
-    for points, noun, colour in groups:
-        if points:
-            bars.append((counted(len(points), noun), sum(point.basin for point in points), colour))  # type: ignore[arg-type]
-    cycles = sum(group.cycles for group in network.basins.cycle_classes)
-    bars += [(counted(cycles, "limit cycle"), network.cycling, COLOURS[1])] * bool(cycles)
+    if rest := ranked[_BARS:]:
+        bars.append((counted(len(rest), "other"), together(rest), COLOURS[5]))
+    if network.weak:
+        bars.append((counted(len(network.weak), "weak fixed point"), together(network.weak), COLOURS[4]))
+    for length, cycles, basin in network.basins.cycle_classes:
+        bars.append((f"{counted(cycles, 'cycle')} of length {length}", basin, COLOURS[1]))
     names, shares, colours = zip(*bars, strict=True)
     with new_figure(6.0, 0.9 + 0.22 * len(bars)) as figure:
         axes = figure.subplots()

@@ -21,7 +21,7 @@ Kind = Literal["plain", "fixed", "weak", "cycle"]
 Key = Mapping[Kind | Literal["dashed"], str]
 
 _FONT = 7
-_CHARACTER = 0.064  # the width of a digit at that size, in inches
+_CHARACTER = 0.069  # the width of a capital at that size, in inches
 _LINE = 0.12
 _DOT = 0.024
 _LOOP = 0.13
@@ -42,7 +42,7 @@ class Node(NamedTuple):
     def radius(self) -> float:
         lines = self.label.split("\n")
         return (
-            max(0.125, hypot(max(map(len, lines)) * _CHARACTER, len(lines) * _LINE) / 2 + 0.01) if self.label else _DOT
+            max(0.13, hypot(max(map(len, lines)) * _CHARACTER, len(lines) * _LINE) / 2 + 0.01) if self.label else _DOT
         )
 
 

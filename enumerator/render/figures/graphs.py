@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from math import prod
 
 import networkx
@@ -52,8 +53,10 @@ def check_networks_drawable(repeated: RepeatedGame) -> None:
 def networks_figure(responses: ResponseMap, moves: Moves = "simultaneous", first: int = 0, place: str = "") -> Figure:
     """The best-response network, which needs two players, above the mutual one. `place` follows the game's name."""
     subject = game_title(responses.repeated) + place
-    panels = [_response_panel(responses, subject)] if len(responses.counts) == 2 else []
-    return graph_figure([*panels, _mutual_panel(responses, moves, first)])
+    mutual = _mutual_panel(responses, moves, first)
+    if len(responses.counts) > 2:
+        return graph_figure([replace(mutual, title=f"{subject}. {mutual.title}")])
+    return graph_figure([_response_panel(responses, subject), mutual])
 
 
 def states_figure(repeated: RepeatedGame, profile: Sequence[Strategy]) -> Figure:
@@ -125,8 +128,8 @@ def degrees_figure(tables: Sequence[Responses]) -> Figure:
         for index, table in enumerate(tables):
             degrees = in_degrees(table)
             places = np.array(list(degrees)) + (index + 0.5) * width - 0.42
-            style = {"hatch": _HATCHES[index % len(_HATCHES)], "edgecolor": "white", "linewidth": 0}
-            axes.bar(places, list(degrees.values()), width, label=plain(table.repeated.game.name), **style)  # type: ignore[arg-type]
+            name, hatch = plain(table.repeated.game.name), _HATCHES[index % len(_HATCHES)]
+            axes.bar(places, list(degrees.values()), width, label=name, hatch=hatch, edgecolor="white", linewidth=0)
         axes.xaxis.set_major_locator(MaxNLocator(20, integer=True))
         axes.yaxis.set_major_locator(MaxNLocator(integer=True))
         axes.set(xlabel="In-degree among all possible edges", ylabel="Strategies")
