@@ -1,13 +1,17 @@
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Unpack
 
 from enumerator.api.display import attach
 from enumerator.api.options import GameOptions, prepare
+from enumerator.budget import Budget
+from enumerator.dynamics.bifurcations import Loss
 from enumerator.dynamics.flow import Flow, phase_portrait
 from enumerator.dynamics.model import SETTINGS
 from enumerator.dynamics.notation import Start, parse_entries, parse_start
+from enumerator.dynamics.replicator import Equaliser
 from enumerator.errors import InputError
+from enumerator.games.game import Game
 from enumerator.games.load import Source
 from enumerator.render.flow import FlowView
 
@@ -53,8 +57,21 @@ def flow(
         duration=time,
         samples=samples,
         seed=seed,
-        equalisers=[] if replicator else None,
+        equalisers=_equalisers(loaded, budget) if replicator else None,
     )
     if figure:
         canvas.save_figure(portrait.portrait_figure([result], entries), Path(figure))
     return result
+
+
+def _equalisers(game: Game, budget: Budget) -> Iterator[Equaliser | Loss]:
+    """Found exactly, by the solver for mixed equilibria."""
+    from enumerator.stage.payoffs import integer_payoffs
+    from enumerator.stage.supports import support_equilibria
+
+    found, undecided = support_equilibria(integer_payoffs(game, "The replicator equation"), budget, nash=False)
+    for mixed in found:
+        yield Equaliser(tuple(tuple(map(float, own)) for own in mixed.witness), mixed.continuum)
+    for entry in (entry for entry in undecided if entry.question == "mixed"):
+        used = (", ".join(labels[a] for a in own) for labels, own in zip(game.actions, entry.support, strict=True))
+        yield Loss(f"the rest points that use {'; '.join(used)}", {}, entry.reason)

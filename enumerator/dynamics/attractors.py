@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from enumerator.budget import Budget
-from enumerator.dynamics.collocation import UNKNOWNS, Loop
+from enumerator.dynamics.collocation import MOST_INTERVALS, Loop
 from enumerator.dynamics.continuation import Diverged
 from enumerator.dynamics.cycles import settle
 from enumerator.dynamics.field import NEUTRAL, Array, Field, eigenvalues
@@ -97,7 +97,7 @@ def _returns(vector_field: Field, orbit: Orbit, value: float) -> Iterator[Loop]:
 
 def _closed(vector_field: Field, orbit: Orbit, times: Array, value: float) -> Loop:
     """The stretch of the orbit over `times`, on a mesh that is fine where the integrator's steps were short."""
-    count, period = min(max(len(times) // 2, 12), UNKNOWNS // vector_field.dimension), times[-1] - times[0]
+    count, period = min(max(len(times) // 2, 12), MOST_INTERVALS), times[-1] - times[0]
     edges = np.interp(np.linspace(0, len(times) - 1, count + 1), np.arange(len(times)), times)
     return Loop.through(vector_field, np.diff(edges) / period, lambda s: orbit.at(times[0] + s * period), period, value)
 

@@ -15,11 +15,12 @@ from numpy.polynomial import legendre
 
 from enumerator.dynamics.continuation import Diverged
 from enumerator.dynamics.field import Array, Field, by_growth
+from enumerator.dynamics.ring_system import solve_ring
 
 DEGREE = 6
 DEFECT = 1e-5  # allowed in one interval; parameter and period converge at twice the order, to about 1e-10
 FEWEST_INTERVALS = 8
-UNKNOWNS = 2_400  # intervals times dimension: the size of the dense system in each Newton step
+MOST_INTERVALS = 400  # a cycle that needs more winds round dozens of times, and is one of infinitely many
 
 _NODES = np.arange(DEGREE + 1) / DEGREE
 _TO_LEGENDRE = np.linalg.inv(legendre.legvander(2 * _NODES - 1, DEGREE))
@@ -122,8 +123,8 @@ class Loop:
         needed = np.maximum((defect / (DEFECT * min(self.amplitude, 1))) ** (1 / (DEGREE + 1)), 0.4)
         needed = np.maximum(needed, 0.8 * np.maximum(np.roll(needed, 1), np.roll(needed, -1)))
         count = max(FEWEST_INTERVALS, int(np.ceil(needed.sum())))
-        if count * self.field.dimension > UNKNOWNS:
-            raise Diverged(f"the cycle needs more than {UNKNOWNS // self.field.dimension} mesh intervals")
+        if count > MOST_INTERVALS:
+            raise Diverged(f"the cycle needs more than {MOST_INTERVALS} mesh intervals")
         shares, edges = np.cumsum(np.append(0, needed)), np.cumsum(np.append(0, self.widths))
         return np.asarray(np.diff(np.interp(np.linspace(0, shares[-1], count + 1), shares, edges / edges[-1])))
 
@@ -145,18 +146,14 @@ class Loop:
     def solve(self, rows: Array, targets: Array, forcing: Array | float = 0.0) -> tuple[Array, Array]:
         """The Newton update with rows·update = targets, and the tangent with rows·tangent = (0, 1)."""
         count, n, updates = len(self.widths), self.field.dimension, self.condense(forcing)
-        own = np.arange(count)
-        reduced = (rows[:, :-2].reshape(2, count, 1, -1) @ updates)[:, :, 0]
-        chain = np.zeros((count, n, count, n))
-        chain[own, :, own], chain[own, :, own - 1] = -np.eye(n), updates[:, -n:, :n]
-        matrix, sides = np.empty((count * n + 2,) * 2), np.zeros((count * n + 2, 2))
-        matrix[:-2, :-2], matrix[:-2, -2:] = chain.reshape(count * n, -1), updates[:, -n:, n:-1].reshape(-1, 2)
-        matrix[-2:, :-2] = reduced[:, (own + 1) % count, :n].reshape(2, -1)
-        matrix[-2:, -2:] = rows[:, -2:] + reduced[..., n:-1].sum(axis=1)
-        sides[:-2, 0], sides[-2:, 0] = -updates[:, -n:, -1].ravel(), targets - reduced[..., -1].sum(axis=1)
-        sides[-1, 1] = 1
-        solution = np.linalg.solve(matrix, sides)
-        ends, shared = solution[:-2].reshape(count, n, 2), solution[-2:]
+        own, last = np.arange(count), updates[:, -n:]
+        blocks = np.zeros((count, n, 2 * n + 4))
+        blocks[..., :n], blocks[..., n : 2 * n] = last[..., :n], -np.eye(n)
+        blocks[..., 2 * n : -1] = last[..., n:] * [1, 1, -1]
+        reduced = rows[:, :-2].reshape(2, count, -1).swapaxes(0, 1) @ updates
+        totals = reduced[..., n:].sum(axis=0)
+        corner = np.column_stack([rows[:, -2:] + totals[:, :2], targets - totals[:, 2], [0, 1]])
+        ends, shared = solve_ring(blocks, reduced[(own + 1) % count, :, :n], corner)
         nodes = updates[..., :n] @ ends[own - 1] + updates[..., n:] @ np.vstack([shared, [1, 0]])
         update, tangent = np.vstack([nodes.reshape(-1, 2), shared]).T
         return update, tangent

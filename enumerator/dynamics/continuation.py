@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
@@ -168,6 +169,7 @@ class Piece:
     step: Step
     first: float
     last: float
+    _solutions: dict[float, Array] = field(default_factory=dict)
 
     def at(self, share: float | Array) -> Array:
         return self.step.at(np.clip(self.first + share * (self.last - self.first), 0, 1))
@@ -184,12 +186,13 @@ class Piece:
 
     def solution(self, value: float) -> Array:
         """The point at which the last parameter has a value within `span`."""
-        guess = self.at(find_root(lambda share: self.at(share)[-1] - value, 1e-6))
-        guess[-1] = value
-        try:
-            return self.step.system.pin(guess)[0]
-        except Diverged:  # only beside a singular point, where the step is resolved and the guess accurate
-            return guess
+        if value not in self._solutions:
+            self._solutions[value] = guess = self.at(find_root(lambda share: self.at(share)[-1] - value, 1e-6))
+            guess[-1] = value
+            # This fails only beside a singular point, where the step is resolved and the guess accurate.
+            with suppress(Diverged):
+                self._solutions[value] = self.step.system.pin(guess)[0]
+        return self._solutions[value]
 
 
 @dataclass

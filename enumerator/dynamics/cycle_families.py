@@ -1,7 +1,6 @@
 """Every family of cycles that starts at a Hopf point, branches from another family, or attracts a trajectory."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,7 +9,7 @@ from enumerator.budget import Budget
 from enumerator.dynamics.attractors import same_cycle
 from enumerator.dynamics.collocation import DEGREE, FEWEST_INTERVALS, Loop
 from enumerator.dynamics.continuation import Diverged, Event, Path, Piece, follow, follow_both_ways
-from enumerator.dynamics.cycles import PERIOD_DOUBLING, SMALL, Cycles
+from enumerator.dynamics.cycles import HOMOCLINIC, PERIOD_DOUBLING, SETTLED, SMALL, Cycles
 from enumerator.dynamics.field import Array, Box, Field
 from enumerator.dynamics.normal_forms import hopf_modes
 from enumerator.dynamics.rest_branches import BRANCH, FOLD, HOPF, Branches, Curves, distinct
@@ -18,6 +17,8 @@ from enumerator.dynamics.rest_branches import BRANCH, FOLD, HOPF, Branches, Curv
 GENERATIONS = 3  # of families that branch from families; a cascade of period doublings never ends
 FAMILIES = 40  # near a homoclinic orbit to a saddle-focus there are infinitely many
 OFFSET = 0.01  # of a new family's first cycle from its parent
+
+_LIMITS = f"the limits are {FAMILIES} families and {GENERATIONS} successive branchings"
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,8 +37,8 @@ class Families(Curves):
     def __init__(self, field: Field, box: Box, branches: Branches, budget: Budget) -> None:
         super().__init__(field, box, budget)
         self.families: list[Family] = []
-        self.unfollowed: list[tuple[Event, str]] = []
-        """Bifurcations from which no family was followed, and why."""
+        self.unfollowed: list[tuple[str, Array, str]] = []
+        """What was not followed, from where, and why."""
         self._folds = [event.point for event in branches.bifurcations if event.kind == FOLD]
         for event in branches.bifurcations:
             if event.kind == HOPF:
@@ -48,10 +49,16 @@ class Families(Curves):
 
     def include(self, loop: Loop) -> None:
         """Follow the family of a cycle that was found some other way."""
-        if not self._known(loop) and len(self.families) < FAMILIES:
-            system = Cycles(loop, self.box, self._folds)
-            with suppress(Diverged):
-                self._record(None, follow_both_ways(system, *system.pin(loop.unknowns), self.budget), 0)
+        if self._known(loop):
+            return
+        what, system = "the family of a cycle", Cycles(loop, self.box, self._folds)
+        if len(self.families) >= FAMILIES:
+            self.unfollowed.append((what, loop.unknowns, _LIMITS))
+            return
+        try:
+            self._record(None, follow_both_ways(system, *system.pin(loop.unknowns), self.budget), 0)
+        except Diverged as failure:
+            self.unfollowed.append((what, loop.unknowns, str(failure)))
 
     def _start(self, origin: Event, guesses: Iterator[tuple[Loop, Array]], generation: int) -> None:
         """Follow the family through each guess, which comes with its direction away from `origin`."""
@@ -66,22 +73,32 @@ class Families(Curves):
             if not self.box.low[0] <= loop.parameter <= self.box.high[0] or self._known(loop):
                 continue
             if generation > GENERATIONS or len(self.families) >= FAMILIES:
-                failure = f"the limits are {FAMILIES} families and {GENERATIONS} successive branchings"
+                failure = _LIMITS
                 break
             path = follow(Cycles(loop, self.box, self._folds), point, tangent, self.budget)
             self._record(origin, [path], generation)
         if failure:
-            self.unfollowed.append((origin, failure))
+            self.unfollowed.append((f"the cycles from a {origin.kind} point", origin.point, failure))
 
     def _record(self, origin: Event | None, paths: list[Path], generation: int) -> None:
+        for path in paths:
+            path.events = [event for event in path.events if event.final or not self._noise(event, path)]
         self.add(paths)
         self.families.append(Family(origin, paths))
+        if self.budget.progress:
+            self.budget.progress("Following families of cycles", len(self.families), FAMILIES)
         for event in (event for path in paths for event in path.events):
             if event.kind in (PERIOD_DOUBLING, BRANCH) and not event.final:
                 self._start(event, self._from_cycle(event), generation + 1)
 
+    def _noise(self, event: Event, path: Path) -> bool:
+        """What happens nearer to a homoclinic orbit than its own value is known may be rounding error."""
+        return path.end == HOMOCLINIC and abs(event.point[-1] - path.last[-1]) <= SETTLED * self.box.unit[0]
+
     def _known(self, loop: Loop) -> bool:
-        return any(same_cycle(loop, other) for other in self.at(loop.parameter))
+        value, log_period = loop.parameter, loop.unknowns[-2]
+        near = (p for p in self.pieces_at(value) if abs(p.ends[:, -2] - log_period).min() < p.step.length)
+        return any(same_cycle(loop, loop_of(piece, piece.solution(value))) for piece in near)
 
     def _from_hopf(self, point: Array) -> Iterator[tuple[Loop, Array]]:
         frequency, modes = hopf_modes(self.field, point)

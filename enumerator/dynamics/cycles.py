@@ -47,7 +47,7 @@ class Cycles(System):
         self.scales = np.append(weights / max(1, loop.amplitude / 2), [1, 1 / self.box.width[0]])
         self._phase = np.append(loop.slopes / np.linalg.norm(loop.slopes), [0, 0])
         self._latest = loop
-        self.tolerance = 1e-6 * min(1, loop.amplitude)
+        self.tolerance = 1e-6 * min(1, 100 * loop.amplitude)
 
     def loop(self, point: Array) -> Loop:
         """The last one is kept, with its multipliers."""
@@ -95,24 +95,41 @@ class Cycles(System):
         return self.reference.exponents if self.exponents is None else self.exponents
 
     def _bifurcations(self, step: Step, before: Array, after: Array) -> Iterator[Event]:
-        if max(before[0].real, after[0].real) > LARGEST_EXPONENT:
-            return
-
-        def exponents(point: Array) -> Array:
-            return self.loop(point).exponents
-
+        """A very unstable multiplier can pass from below −1 to above 1 within a step, so counting is not enough."""
+        legible = max(before[0].real, after[0].real) < LARGEST_EXPONENT
+        doubles, crosses = (legible and _gap(before, at) * _gap(after, at) < 0 for at in (-1, 1))
         # Beside a Hopf point one multiplier is 1 but for rounding, and its crossings mean nothing.
-        distinct = max(abs(before).min(), abs(after).min()) > 1e-6
+        if max(abs(before).min(), abs(after).min()) > 1e-6 and (event := self._at_one(step, crosses, legible)):
+            yield event
+        if doubles:
+            yield Event(step, step.locate(lambda point: _gap(self._exponents(point), -1)), PERIOD_DOUBLING)
+        counts = [int((exponents.real > 0).sum()) for exponents in (before, after)]
+        if legible and abs(counts[1] - counts[0]) > doubles + crosses:
+            for position, angle, _ in crossings(step, self._exponents, *counts):
+                kind = PERIOD_DOUBLING if angle > np.pi - 1e-6 else TORUS if angle else BRANCH
+                if not {PERIOD_DOUBLING: doubles, BRANCH: crosses}.get(kind):
+                    yield Event(step, position, kind)
+
+    def _at_one(self, step: Step, crosses: bool, legible: bool) -> Event | None:
+        """What happens where the family turns, or a multiplier crosses 1."""
         turn = step.turning_point()
-        for position, angle, turns in crossings(step, exponents, *((e.real > 0).sum() for e in (before, after))):
-            if angle:
-                yield Event(step, position, PERIOD_DOUBLING if angle > np.pi - 1e-6 else TORUS)
-            elif distinct:
-                yield Event(step, position, CYCLE_FOLD if turns else BRANCH)
-            turn = None if turns else turn
+        # Where the parameter all but stands still, rounding moves and invents turns.
+        moves = np.ptp(step.at(np.array([0, 0.5, 1]))[:, -1]) > SETTLED * self.box.unit[0]
+        if crosses and turn is None:
+            position = step.locate(lambda point: _gap(self._exponents(point), 1))
+            return Event(step, position, BRANCH if moves else CYCLE_FOLD)
+        if turn is None or not (crosses or moves):
+            return None
+        loop = self.loop(step.at(turn))
+        if loop.repeats(2):
+            return Event(step, turn, PERIOD_DOUBLING, final=True)
+        if crosses or not legible:
+            return Event(step, turn, CYCLE_FOLD)
         # A family that turns where a multiplier only touches 1 has met the family that it branches from.
-        if turn is not None and distinct and abs(exponents(step.at(turn))).min() < 1e-3:
-            yield Event(step, turn, PERIOD_DOUBLING if self._latest.repeats(2) else BRANCH, final=True)
+        return Event(step, turn, BRANCH, final=True) if abs(loop.exponents).min() < 1e-3 else None
+
+    def _exponents(self, point: Array) -> Array:
+        return self.loop(point).exponents
 
     def _ending(self, loop: Loop) -> str | None:
         if loop.amplitude < min(SMALL / 2, self.reference.amplitude):
@@ -128,6 +145,11 @@ class Cycles(System):
             if (abs(passage / np.exp(log_periods) - 1) < 0.1).all():
                 return SNIC
         return None
+
+
+def _gap(exponents: Array, value: int) -> float:
+    """Changes sign where a real multiplier passes `value`."""
+    return float(np.prod(np.exp(exponents) - value).real)
 
 
 def saddle_on(loop: Loop, box: Box) -> Array | None:

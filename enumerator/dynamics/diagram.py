@@ -21,7 +21,7 @@ from enumerator.dynamics.bifurcations import (
 )
 from enumerator.dynamics.continuation import CLOSED, RANGE, Event, Path, in_sequence
 from enumerator.dynamics.cycle_families import Families, Family, loop_of
-from enumerator.dynamics.cycles import HOMOCLINIC, SETTLED, SNIC, ghosts_on, saddle_on
+from enumerator.dynamics.cycles import HOMOCLINIC, SNIC, ghosts_on, saddle_on
 from enumerator.dynamics.field import Array, eigenvalues
 from enumerator.dynamics.invariant_sets import Cycle, RestPoint, describe_cycle, describe_rest_point, in_order
 from enumerator.dynamics.model import Model, make_model
@@ -46,7 +46,7 @@ class Interval:
     rest_points: tuple[RestPoint, ...]
     cycles: tuple[Cycle, ...]
     unsettled: float
-    """The share of sampled trajectories that reached none of these: chaos, a torus or a very slow approach."""
+    """The share of sampled trajectories that reached none of these in time: chaos, a torus or a slow approach."""
 
     @property
     def attractors(self) -> tuple[RestPoint | Cycle, ...]:
@@ -106,7 +106,7 @@ def bifurcation_diagram(game: Game, varied: Range, budget: Budget) -> Diagram:
         fresh = [Landscape(value, in_order(model, branches.at(value)), families.at(value)) for value in values]
         explore(model.field, fresh, starts, budget)
         landscapes |= dict(zip(values, fresh, strict=True))
-        for loop in (loop for landscape in fresh for loop in landscape.cycles if remaining):
+        for loop in (loop for landscape in fresh for loop in landscape.cycles if remaining and budget.remaining > 0):
             families.include(loop)
     return Diagram(
         game,
@@ -140,13 +140,11 @@ def _local(model: Model, event: Event) -> Bifurcation:
 def _of_cycles(model: Model, path: Path, folds: list[Array]) -> Iterator[Bifurcation]:
     for event in path.events:
         loop = loop_of(event, event.point)
-        # What happens nearer to a homoclinic orbit than its own value is known may be rounding error.
-        noise = path.end == HOMOCLINIC and abs(loop.parameter - path.last[-1]) <= SETTLED * model.box.unit[0]
         if event.kind == SNIC:
             yield place(model, SNIC, ghosts_on(loop, folds, model.box)[0], LOCAL_TOLERANCE)
         elif event.kind == HOMOCLINIC and (saddle := saddle_on(loop, model.box)) is not None:
             yield place(model, HOMOCLINIC, saddle, CYCLE_TOLERANCE)
-        elif event.kind not in (RANGE, CLOSED, HOPF) and not noise:
+        elif event.kind not in (RANGE, CLOSED, HOPF):
             point = place(model, event.kind, loop.points(loop.mean), CYCLE_TOLERANCE)
             yield replace(point, period=loop.period / model.rate)
 
@@ -174,8 +172,8 @@ def _interval(model: Model, families: Families, low: float, high: float, landsca
 def _losses(model: Model, branches: Branches, families: Families, samples: list[Landscape]) -> Iterator[Loss]:
     yield from losses("a branch of rest points", branches.curves, model.values)
     yield from losses("a family of cycles", families.curves, model.values)
-    for event, reason in families.unfollowed:
-        yield Loss(f"the cycles from a {event.kind} point", model.values(event.point), reason)
+    for what, point, reason in families.unfollowed:
+        yield Loss(what, model.values(point), reason)
     for landscape in samples:
         yield from missing_rest_point(model, landscape.rest_points, model.values(np.array([landscape.value])))
     yield from overtime(branches.budget)

@@ -26,14 +26,14 @@ class Equaliser(NamedTuple):
     """A profile in which each player's actions in use all earn the same: a rest point."""
 
     strategies: Strategies
-    isolated: bool
+    continuum: bool
 
 
 def rest_points(model: Model, equalisers: Iterable[Equaliser]) -> list[RestPoint]:
     found = []
-    for strategies, isolated in sorted(equalisers):
+    for strategies, continuum in sorted(equalisers):
         spectrum = _eigenvalues(model, np.concatenate(strategies))
-        kind = stability(spectrum) if isolated else CONTINUUM
+        kind = CONTINUUM if continuum else stability(spectrum)
         found.append(RestPoint(strategies, tuple((model.rate * spectrum).tolist()), kind))
     return found
 

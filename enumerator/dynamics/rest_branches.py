@@ -8,6 +8,7 @@ import numpy as np
 
 from enumerator.budget import Budget
 from enumerator.dynamics.continuation import (
+    LOST,
     Diverged,
     Event,
     Path,
@@ -103,6 +104,9 @@ class Branches(Curves):
             values = [inside(a, b) for a, b in pairwise(bounds) if any(a <= value <= b for value in fresh)]
             if not values or budget.remaining <= 0:
                 break
+        for path in (path for paths in self.curves for path in paths if path.end == LOST):
+            if budget.remaining > 0 and any(self._merges(path.last, event) for event in self.bifurcations):
+                path.end = BRANCH
 
     def at(self, value: float) -> Array:
         """The rest points at one value of the parameter."""
@@ -143,6 +147,11 @@ class Branches(Curves):
                 continue
             if self.box.low[0] < seed[-1] < self.box.high[0]:
                 self._follow([seed])
+
+    def _merges(self, point: Array, event: Event) -> bool:
+        """Branches can be so nearly degenerate beside a symmetric branch point that rounding stops them short."""
+        gap = abs(point - event.point)
+        return event.kind == BRANCH and gap[-1] < 1e-3 * self.box.unit[0] and gap.max() < MOVE
 
     def _same(self, event: Event, other: Event) -> bool:
         gap = abs(event.point - other.point)

@@ -66,7 +66,7 @@ def add_portrait(figure: Figure, flow: Flow, entries: Sequence[int], place: tupl
 
     def draw(profiles: Array, times: Array | float = end, **style: Any) -> None:
         clock = [np.broadcast_to(times, len(profiles))] * (len(entries) == 1)
-        axes.plot(*clock, *profiles[:, entries].T, clip_on=False, **style)
+        axes.plot(*clock, *profiles[:, entries].T, clip_on=False, in_layout=False, **style)
 
     for trajectory in flow.trajectories:
         profiles = trajectory.at(times := _smooth_times(trajectory))
