@@ -17,7 +17,7 @@ from enumerator.repeated.game import Integers, RepeatedGame
 from enumerator.repeated.policy_iteration import Flags, Responder
 from enumerator.repeated.strategies import write_strategies
 
-OPPONENTS = 20_000_000  # for one player; about a minute's work
+OPPONENTS = 20_000_000  # for one player; a minute or two of work
 JOINT_ACTIONS = 256  # of one player's opponents; each is a row of every linear system
 
 _ADVICE = "Raise --max-time or lower --memory. Ties, long numbers and delta near 1 all add time."
