@@ -50,20 +50,26 @@ class ComparisonView(View[Comparison]):
         ]
         found = f"{'' if result.complete else 'at least '}{counted(len(widest), 'profile')}"
         return Document(
-            f"{counted(len(result.games), 'game')}: {found} absorbing in one or more",
+            f"{counted(len(result.games), 'game')}: {found} absorbing somewhere",
             self._shared_facts,
             [table for table in tables if table.rows],
             [*cut_note(len(result.games), limit, "games"), *cut_note(len(widest), limit, "profiles"), *self._notes()],
         )
 
     @cached_property
-    def _facts(self) -> dict[str, list[tuple[str, Line]]]:
-        return {name: phrases.repeated_facts(repeated) for name, repeated in self.result.repeated.items()}
+    def _facts(self) -> dict[str, dict[str, Line]]:
+        """The states are listed only if all the games label them alike."""
+        games = self.result.repeated
+        alike = len({repeated.game.actions for repeated in games.values()}) == 1
+        return {
+            name: dict(phrases.repeated_facts(repeated)) | ({} if alike else {"Memory": str(repeated.memory)})
+            for name, repeated in games.items()
+        }
 
     @cached_property
     def _shared_facts(self) -> list[tuple[str, Line]]:
         first, *others = self._facts.values()
-        return [fact for fact in first if all(fact in facts for facts in others)]
+        return [fact for fact in first.items() if all(fact in facts.items() for facts in others)]
 
     @cached_property
     def _namers(self) -> list[phrases.Namer]:
@@ -74,7 +80,8 @@ class ComparisonView(View[Comparison]):
     def _strategies(self, strategies: Sequence[str]) -> str:
         """With names only where all the games agree on them."""
         first, *others = (namer.profile(strategies) for namer in self._namers)
-        return " vs ".join(map(str, first if all(other == first for other in others) else strategies))
+        digits = strategies[:1] if len(set(strategies)) == 1 else strategies
+        return " vs ".join(map(str, first if all(other == first for other in others) else digits))
 
     def _by_game(self, limit: int) -> Table:
         alone = Counter(profile.games[0] for profile in self.result.profiles if len(profile.games) == 1)
@@ -88,10 +95,10 @@ class ComparisonView(View[Comparison]):
             ]
             for name, count in list(self.result.counts.items())[:limit]
         ]
-        return without_blank_columns(Table(["Game", "Assuming", "Absorbing", "Only here"], rows))
+        return without_blank_columns(Table(["Game", "Setting", "Absorbing", "Only here"], rows))
 
     def _own_facts(self, name: str) -> list[Line]:
-        own = (fact for fact in self._facts[name] if fact not in self._shared_facts)
+        own = (fact for fact in self._facts[name].items() if fact not in self._shared_facts)
         return [line if isinstance(line, tuple) else (f"{label}: ", line) for label, line in own]
 
     def _by_profile(self, profiles: Sequence[Shared]) -> Table:

@@ -26,7 +26,7 @@ from enumerator.repeated.game import RepeatedGame
 from enumerator.repeated.portable import pack, unpack
 from enumerator.repeated.profiles import EVERYWHERE, Profile, classify
 
-CORES = 50_000_000  # six actions each have 48,524,256
+CORES = 50_000_000  # six actions each have 48,541,356
 MATCHED_STATES = 5_000_000  # matchings times states, which is what costs time when one player has many actions
 SAMPLES = 100_000
 

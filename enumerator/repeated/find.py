@@ -77,7 +77,6 @@ class _Search:
 
     def next(self, states: int, budget: Budget) -> tuple[Strategy, ...] | None:
         """A new profile, if one turn finds it, lifted to this many states."""
-        budget.solver_seconds()
         if (actions := self.models.next(_CONFLICTS_A_TURN, budget)) is None:
             return None
         own = self.repeated.states
@@ -90,8 +89,8 @@ def _profiles(repeated: RepeatedGame, goal: Goal, budget: Budget) -> Iterator[tu
     menus = list(_menus(repeated, goal))
     searches = [_Search(replace(repeated, memory=memory), goal, menu) for memory in memories for menu in menus]
     whole, seen, query = searches[-1], set(), _next_query(budget)
-    for width in count(1):
-        for search in searches[:width]:
+    for admitted in count(1):
+        for search in searches[:admitted]:
             while profile := search.next(repeated.states, query):
                 if profile not in seen:
                     seen.add(profile)
