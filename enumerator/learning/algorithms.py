@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from itertools import pairwise
-from math import exp
+from math import exp, sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +16,7 @@ from enumerator.learning.settings import Settings
 from enumerator.repeated.game import Integers
 
 _SLICE = 2**24  # Q-values that a slice of steps may read: well under a second, so Ctrl-C and --max-time are felt
-_SAMPLES = 200
+_SAMPLES = 400
 _WINDOWS = 4
 _DRIFT = 0.1
 
@@ -62,11 +62,13 @@ def online(arena: Arena, session: Session, settings: Settings, budget: Budget) -
 
 def boltzmann(arena: Arena, session: Session, settings: Settings, budget: Budget) -> Ending:
     """Settled if no probability's mean differs by more than `_DRIFT` among the last `_WINDOWS` eighths of the run."""
+    # Without a cap on α/x, one lucky reward for a rare action would throw the learner far from the flow.
+    fastest = sqrt(settings.alpha) if settings.update == "adjusted" else settings.alpha
     marks = [settings.steps * sample // _SAMPLES for sample in range(_SAMPLES + 1)]
     samples = [session.cells["q"].copy()]
     for start, stop in pairwise(marks):
         for done, until in _slices(arena, start, stop, budget):
-            kernels.softmax(session, until - done, settings.tau, settings.alpha, settings.update == "adjusted")
+            kernels.softmax(session, until - done, settings.tau, settings.alpha, fastest)
         samples.append(session.cells["q"].copy())
     policies = np.concatenate([_softmax(q, settings.tau) for q in arena.tables(np.array(samples))], axis=-1)
     means = policies[-(_SAMPLES // 2) :].reshape(_WINDOWS, -1, policies[0].size).mean(axis=1)

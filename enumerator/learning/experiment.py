@@ -18,7 +18,7 @@ from enumerator.learning.jobs import Plan, basin_job, chunk_jobs, work
 from enumerator.learning.records import Floats
 from enumerator.learning.theory import Prediction, has_basins, read_prediction
 from enumerator.parallel.sweep import SweepOptions, sweep
-from enumerator.repeated.cycles import make_cycle, walk
+from enumerator.repeated.cycles import Cycle, make_cycle, walk
 from enumerator.repeated.game import RepeatedGame
 from enumerator.repeated.profiles import write_profiles
 from enumerator.repeated.verdicts import NOTIONS
@@ -98,11 +98,15 @@ class Experiment:
         return list({found.epsilon: found for found in (self.basins, self.greedy_basins) if found}.values())
 
     @cached_property
-    def outcomes(self) -> tuple[Outcome, ...]:
-        """Every final profile, the most frequent first."""
+    def by_profile(self) -> dict[tuple[str, ...], list[Run]]:
         groups = defaultdict(list)
         for run in self.details:
             groups[run.strategies].append(run)
+        return dict(groups)
+
+    @cached_property
+    def outcomes(self) -> tuple[Outcome, ...]:
+        """Every final profile, the most frequent first."""
         found = [
             Outcome(
                 strategies,
@@ -112,18 +116,18 @@ class Experiment:
                 sum(run.nash_on_path for run in runs),
                 sum(run.one_shot_on_path for run in runs),
             )
-            for strategies, runs in groups.items()
+            for strategies, runs in self.by_profile.items()
         ]
         return tuple(sorted(found, key=lambda outcome: (-outcome.runs, outcome.strategies)))
 
     @cached_property
-    def cycles(self) -> list[tuple[tuple[str, ...], Share, list[Run]]]:
+    def cycles(self) -> list[tuple[Cycle, Share, list[Run]]]:
         """The runs by the cycle that they end up playing, the most frequent first."""
         groups = defaultdict(list)
         for run in self.details:
-            groups[make_cycle(self.plan.repeated, run.cycle).labels].append(run)
-        found = [(labels, share(len(runs), self.runs), runs) for labels, runs in groups.items()]
-        return sorted(found, key=lambda group: (-group[1].runs, group[0]))
+            groups[make_cycle(self.plan.repeated, run.cycle).outcomes].append(run)
+        found = [(make_cycle(self.plan.repeated, o), share(len(runs), self.runs), runs) for o, runs in groups.items()]
+        return sorted(found, key=lambda group: (-group[1].runs, group[0].outcomes))
 
     @cached_property
     def unsettled(self) -> Share | None:

@@ -123,11 +123,11 @@ def batches(
 
 
 @_compiled
-def softmax(session: Session, steps: int, tau: float, alpha: float, adjusted: bool) -> None:
-    """Play in proportion to exp(τQ). If `adjusted`, an action of probability x learns at the rate min(α/x, 1)."""
+def softmax(session: Session, steps: int, tau: float, alpha: float, fastest: float) -> None:
+    """Play in proportion to exp(τQ). An action of probability x learns at the rate min(α/x, `fastest`)."""
     shape, discount, remembers, rows, cells, moves, position = session
     state, random = position[0], (position[1], position[2], position[3], position[4])
-    weights, rates = np.empty(max(shape)), np.full(len(shape), alpha)
+    weights, rates = np.empty(max(shape)), np.empty(len(shape))
     for _ in range(steps):
         outcome = _Index(0)
         for player in range(len(shape)):
@@ -141,8 +141,7 @@ def softmax(session: Session, steps: int, tau: float, alpha: float, adjusted: bo
             for action in range(shape[player] - 1):
                 left -= weights[action]
                 chosen += _Index(left >= 0)
-            if adjusted:
-                rates[player] = min(alpha * total / weights[chosen], 1.0)
+            rates[player] = min(alpha * total / weights[chosen], fastest)
             outcome = outcome * _Index(shape[player]) + chosen
         outcome *= _Index(len(shape))
         following = rows[state].shifted + outcome * remembers

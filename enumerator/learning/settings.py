@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from math import ceil
 from typing import Any, Literal, get_args
 
 from enumerator.errors import InputError, excerpt, unknown
@@ -119,4 +118,4 @@ def _boltzmann(values: dict[str, Any]) -> Settings:
     if "tau" not in values:
         raise InputError('Boltzmann learners need a number for tau. Add --at "tau=…"; a larger one explores less.')
     alpha = values.get("alpha", 1e-4)
-    return replace(Settings("boltzmann", "random", alpha, ceil(_FLOW_TIME / alpha), update="adjusted"), **values)
+    return replace(Settings("boltzmann", "random", alpha, round(_FLOW_TIME / alpha), update="adjusted"), **values)

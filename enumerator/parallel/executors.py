@@ -3,9 +3,10 @@
 import multiprocessing
 import os
 import signal
-from collections.abc import Iterator
-from concurrent.futures import BrokenExecutor, CancelledError, Executor, ProcessPoolExecutor
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ProcessPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from multiprocessing.connection import Connection, wait
 from threading import Thread
 from typing import Any
@@ -51,10 +52,11 @@ def cluster(address: str) -> Iterator[Executor]:
     except ImportError:
         raise InputError('--scheduler needs Dask: pip install "equilibrium-enumerator[cluster]".') from None
     try:
-        client: Any = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
-    except (OSError, ValueError, RuntimeError, TypeError) as error:
+        client = _within(CONNECT_SECONDS, partial(Client, address, timeout=CONNECT_SECONDS, set_as_default=False))
+    except Exception as error:
+        # Whatever answers at a wrong address decides which exception Dask raises.
         raise InputError(
-            f"Cannot reach a Dask scheduler at '{excerpt(address)}': {excerpt(str(error), 200)}. "
+            f"Cannot reach a Dask scheduler at '{excerpt(address)}': {excerpt(str(error) or 'no answer', 200)}. "
             "Start one with `dask scheduler` and give the address that it prints, such as tcp://127.0.0.1:8786."
         ) from None
     try:
@@ -65,3 +67,17 @@ def cluster(address: str) -> Iterator[Executor]:
         raise InputError(f"The cluster lacks {error.name}. Install this package on every node.") from None
     finally:
         client.close()
+
+
+def _within(seconds: float, call: Callable[[], Any]) -> Any:
+    """Dask's own timeout does not cover a server that accepts the connection and then says nothing."""
+    answer: Future[Any] = Future()
+
+    def run() -> None:
+        try:
+            answer.set_result(call())
+        except Exception as error:
+            answer.set_exception(error)
+
+    Thread(target=run, daemon=True).start()
+    return answer.result(seconds)

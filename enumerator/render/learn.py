@@ -1,21 +1,24 @@
 """Where learners ended, at one point or on a grid."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from fractions import Fraction
 from itertools import accumulate, pairwise
 from typing import Any
+
+import numpy as np
 
 from enumerator.algebra.polynomials import EPSILON
 from enumerator.errors import excerpt
 from enumerator.learning.estimates import CONFIDENCE, Mean, Share
 from enumerator.learning.experiment import Experiment, Grid, Outcome, Performance, Run
 from enumerator.learning.jobs import Plan
+from enumerator.learning.records import Floats
 from enumerator.learning.settings import TAKES
 from enumerator.learning.theory import Prediction, has_basins
 from enumerator.render import phrases
 from enumerator.render.absorbing import without_blank_columns
-from enumerator.render.document import Cell, Document, Line, Table, View, counted, cut_note
+from enumerator.render.document import Cell, Document, Line, Math, Table, View, counted, cut_note
 from enumerator.repeated.verdicts import NOTIONS
 
 NOTION_NAMES = dict(zip(NOTIONS, phrases.NOTION_NAMES, strict=True))
@@ -23,6 +26,7 @@ NOTION_NAMES = dict(zip(NOTIONS, phrases.NOTION_NAMES, strict=True))
 _ALGORITHMS = {"batch": "sample-batch", "online": "online", "boltzmann": "Boltzmann"}
 SHOWN_STATES = 16  # longer strategies are unreadable, so runs are grouped by the cycle that they play
 _INTERVALS = f"Brackets hold {CONFIDENCE:.0%} confidence intervals."
+_VERDICT_COLUMNS = ("Settled", "Absorbing", "Nash", "One-shot")
 _RESUME = "The same command resumes the sweep."
 _CSV_HEADER = (
     *("strategies", "runs", "share", "low", "high", "settled_runs", "absorbing"),
@@ -45,17 +49,17 @@ class ExperimentView(View[Experiment]):
         title, tables, notes = f"{repeated.game.name}: {counted(point.runs, 'run')}", [], []
         if point.runs:
             listing = self._outcomes() if repeated.states <= SHOWN_STATES else self._cycles()
-            tables = [self._summary(), self._performance(), Table(listing.columns, listing.rows[:limit], listing.title)]
+            shown = without_blank_columns(replace(listing, rows=listing.rows[:limit]))
+            tables = [self._summary(), self._performance(), shown]
             notes = [*cut_note(len(listing.rows), limit), _INTERVALS, *_caveats(point)]
         notes += [f"Undecided at --max-time: {'; '.join(point.undecided)}. {_RESUME}"] * (not point.complete)
         return Document(title, [*_facts(point.plan), ("Steps", f"{point.steps:,} in all")], tables, notes)
 
     def _summary(self) -> Table:
         point, predictions = self.result, self.result.predictions
-        exact = {
-            "Did not settle": [_percent(prediction.cycling) for prediction in predictions],
-            "Absorbing": [_percent(prediction.absorbed) for prediction in predictions],
-        }
+        exact = {"Absorbing": [_percent(prediction.absorbed) for prediction in predictions]}
+        if point.plan.settings.algorithm == "batch":
+            exact["Did not settle"] = [_percent(prediction.cycling) for prediction in predictions]
         shares = {"Did not settle": point.unsettled, **{NOTION_NAMES[n]: s for n, s in point.verdicts.items()}}
         shares["First batch best-responded"] = point.agreement
         rows: list[list[Cell]] = [
@@ -77,6 +81,7 @@ class ExperimentView(View[Experiment]):
             [
                 namer.profile(outcome.strategies),
                 _share(Share(outcome.runs, outcome.share, outcome.interval)),
+                _mean_mixture(point.by_profile[outcome.strategies], point.plan),
                 _some(outcome.settled_runs, outcome.runs),
                 "yes" if outcome.absorbing else "no",
                 _some(outcome.nash_on_path_runs, outcome.runs),
@@ -86,20 +91,20 @@ class ExperimentView(View[Experiment]):
             for outcome in point.outcomes
         ]
         for strategies in _unreached(point):
-            rows.append([namer.profile(strategies), "no run", *[""] * 4, *(_basin(p, strategies) for p in predictions)])
-        columns = ["Strategies", "Share", "Settled", "Absorbing", "Nash", "One-shot", *map(_basin_heading, predictions)]
+            rows.append([namer.profile(strategies), "no run", *[""] * 5, *(_basin(p, strategies) for p in predictions)])
+        columns = ["Strategies", "Share", "Mean probabilities", *_VERDICT_COLUMNS, *map(_basin_heading, predictions)]
         return Table(columns, rows, "Final profiles")
 
     def _cycles(self) -> Table:
         rows: list[list[Cell]] = [
             [
-                excerpt(" → ".join(labels)),
+                excerpt(" → ".join(cycle.labels)),
                 _share(share),
                 *(_some(sum(getattr(run, name) for run in runs), len(runs)) for name in ("settled", *NOTIONS)),
             ]
-            for labels, share, runs in self.result.cycles
+            for cycle, share, runs in self.result.cycles
         ]
-        return Table(["Cycle", "Share", "Settled", "Absorbing", "Nash", "One-shot"], rows, "Final play")
+        return Table(["Cycle", "Share", *_VERDICT_COLUMNS], rows, "Final play")
 
 
 class GridView(View[Grid]):
@@ -135,14 +140,14 @@ class GridView(View[Grid]):
                     *(_mean(final.get(name), "\n") for name in ("Cooperation", "Profit gain Δ", "Payoff 1")),
                 ]
             )
-        columns = [*first.plan.varied, "Runs", "Unsettled", "Absorbing", "Nash", "One-shot"]
+        columns: list[Line] = [*map(Math, first.plan.varied), "Runs", "Unsettled", "Absorbing", "Nash", "One-shot"]
         columns += ["Exact, own ε", "Exact, ε = 0", "Cooperation", "Δ", "Payoff 1"]
         notes: list[Line] = [*cut_note(len(grid.points), limit, "points"), _INTERVALS]
         notes += ["Exact is the total basin of the absorbing profiles."] * bool(first.greedy_basins)
         notes += [f"Some points are undecided at --max-time. {_RESUME}"] * (not grid.complete)
         return Document(
             f"{first.plan.repeated.game.name}: {counted(grid.runs, 'run')} at {counted(len(grid.points), 'point')}",
-            _facts(first.plan),
+            _facts(*(point.plan for point in grid.points)),
             [without_blank_columns(Table(columns, rows))],
             notes,
         )
@@ -196,9 +201,19 @@ def _run_json(run: Run, plan: Plan, states: list[str]) -> dict[str, Any]:
     if run.responded:
         found["responded"] = run.responded
     if run.trace is not None:
-        ends = accumulate(plan.repeated.game.shape, initial=0)
-        found["mixed"] = [run.trace[-1, low:high].tolist() for low, high in pairwise(ends)]
+        found["mixed"] = _by_player(run.trace[-1], plan)
     return found
+
+
+def _by_player(probabilities: Floats, plan: Plan) -> list[list[float]]:
+    ends = accumulate(plan.repeated.game.shape, initial=0)
+    return [probabilities[low:high].tolist() for low, high in pairwise(ends)]
+
+
+def _mean_mixture(runs: Sequence[Run], plan: Plan) -> list[Line]:
+    ends = [run.trace[-1] for run in runs if run.trace is not None]
+    mixtures = _by_player(np.mean(ends, axis=0), plan) if ends else []
+    return [", ".join(f"{chance:.3f}" for chance in mixture) for mixture in mixtures]
 
 
 def _prediction_json(prediction: Prediction | None) -> dict[str, Any] | None:
@@ -214,12 +229,12 @@ def _basins_json(point: Experiment, outcome: Outcome) -> dict[str, Fraction | No
     return {name: found.basin(outcome.strategies) if found else None for name, found in predictions.items()}
 
 
-def _facts(plan: Plan) -> list[tuple[str, Line]]:
-    repeated = plan.repeated
+def _facts(*plans: Plan) -> list[tuple[str, Line]]:
+    """What the plans have in common."""
+    plan, repeated, each = plans[0], plans[0].repeated, list(map(_settings, plans))
     values = {name: value for name, value in repeated.game.fixed.items() if name not in (EPSILON, *plan.varied)}
-    hidden = {*plan.varied} - {*repeated.game.ring.names()} | {EPSILON} & {*plan.varied}
-    hidden |= {EPSILON} if plan.settings.gamma is not None and hidden & {"batch", "gamma"} else set()
-    settings = ", ".join(f"{name} {_setting(value)}" for name, value in _settings(plan).items() if name not in hidden)
+    shared = {name: value for name, value in each[0].items() if all(own[name] == value for own in each)}
+    settings = ", ".join(f"{name} {_setting(value)}" for name, value in shared.items())
     learner = f"{_ALGORITHMS[plan.settings.algorithm]} {phrases.LEARNERS[repeated.learner]}"
     facts = dict(phrases.repeated_facts(repeated))
     facts.update({"At": phrases.point(values), "Learner": learner, "Settings": f"{settings}, seed {plan.seed}"})

@@ -3,13 +3,15 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from statistics import fmean
 from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
 
+from enumerator.algebra.polynomials import value_of
 from enumerator.budget import Budget
-from enumerator.errors import InputError, excerpt
+from enumerator.errors import InputError
 from enumerator.games.game import Game
 from enumerator.learning.estimates import CONFIDENCE, Mean, Share, share
 from enumerator.learning.experiment import Experiment, Grid
@@ -22,7 +24,7 @@ from enumerator.render.learn import NOTION_NAMES, SHOWN_STATES
 Series = Mapping[str, Sequence[Share | Mean | None]]
 
 _BARS = 12
-_MARKERS = "osD^v"
+_MARKERS = "osx^v"
 _GREEK = {"delta": "δ", "epsilon": "ε", "alpha": "α", "gamma": "γ", "tau": "τ", "batch": "batch size K"}
 
 
@@ -39,14 +41,16 @@ def check_drawable(plan: Plan) -> None:
 def learning_figure(result: Experiment | Grid) -> Figure:
     if isinstance(result, Grid):
         return _trends(result) if len(result.points[0].plan.varied) == 1 else _maps(result)
-    return _over_flow(result) if _has_flow(result.plan) else _frequencies(result)
+    if _has_flow(result.plan):
+        return _over_flow(result)
+    return _frequencies(result) if result.plan.repeated.states <= SHOWN_STATES else _spread(result)
 
 
 def add_series(axes: Any, positions: Sequence[float], series: Series) -> None:
     """Estimates joined by lines, with their confidence intervals as bands."""
     for (label, estimates), colour, marker in zip(series.items(), COLOURS, _MARKERS, strict=False):
         values, low, high = np.array(list(map(_with_ends, estimates))).T
-        axes.plot(positions, values, color=colour, marker=marker, markersize=3.5, linewidth=1, label=label)
+        axes.plot(positions, values, color=colour, marker=marker, markersize=4.5, fillstyle="none", lw=1, label=label)
         axes.fill_between(positions, low, high, color=colour, alpha=0.15, linewidth=0)
     axes.spines[["top", "right"]].set_visible(False)
 
@@ -59,20 +63,15 @@ def _with_ends(estimate: Share | Mean | None) -> tuple[float, float, float]:
 
 
 def _frequencies(point: Experiment) -> Figure:
-    bars = _profile_bars(point) if point.plan.repeated.states <= SHOWN_STATES else _cycle_bars(point)
-    labels, shares, basins = zip(*bars, strict=True)
-    values, low, high = np.array(list(map(_with_ends, shares))).T
-    with new_figure(5.5, 1.2 + 0.36 * len(bars)) as figure:
-        axes, rows = figure.add_subplot(), np.arange(len(bars))
-        name = f"learners, {CONFIDENCE:.0%} interval"
-        axes.barh(rows, values, 0.6, xerr=(values - low, high - values), color=COLOURS[5], label=name)
-        for column, prediction in enumerate(point.predictions if basins[0] else ()):
+    labels, shares, basins = zip(*_profile_bars(point), strict=True)
+    with new_figure(5.5, 1.2 + 0.18 * len(labels) * max(len(point.plan.repeated.game.shape), 2)) as figure:
+        axes = figure.add_subplot()
+        _add_bars(axes, labels, shares, point.runs)
+        for column, prediction in enumerate(point.predictions):
             style: dict[str, Any] = {"marker": "Do"[column], "color": COLOURS[3 - column], "clip_on": False}
             exact, name = [float(row[column]) for row in basins], f"basin, ε = {float(prediction.epsilon):.3g}"
-            axes.plot(exact, rows + 0.36 * column - 0.18, linestyle="", markersize=4, label=name, **style)
-        axes.set(xlabel=f"share of {point.runs:,} runs", xlim=(0, None), ylim=(len(bars) - 0.5, -0.5))
-        axes.set_yticks(rows, labels)
-        axes.spines[["top", "right"]].set_visible(False)
+            axes.plot(exact, np.arange(len(labels)) + 0.36 * column - 0.18, ls="", markersize=4, label=name, **style)
+        axes.set_xlim(left=0)
         figure.legend(loc="outside upper center", ncols=3, columnspacing=1)
     return figure
 
@@ -94,11 +93,29 @@ def _profile_bars(point: Experiment) -> list[tuple[str, Share, list[Fraction]]]:
     return [(label, share(count, point.runs), basins) for label, count, basins in rows]
 
 
-def _cycle_bars(point: Experiment) -> list[tuple[str, Share, list[Fraction]]]:
-    rows = [(printable(excerpt(" → ".join(labels), 32)), found) for labels, found, _ in point.cycles[:_BARS]]
-    if rest := point.runs - sum(found.runs for _, found in rows):
-        rows.append(("other cycles", share(rest, point.runs)))
-    return [(label, found, []) for label, found in rows]
+def _spread(point: Experiment) -> Figure:
+    """Where nearly every run ends in a profile of its own: what they earn, and how many meet each verdict."""
+    cycles = [cycle for cycle, _, runs in point.cycles for _ in runs]
+    gains = [float(cycle.profit_gain) for cycle in cycles if cycle.profit_gain is not None]
+    values = gains or [fmean(map(value_of, cycle.payoffs)) for cycle in cycles]
+    shares = {name: series[0] for name, series in _verdict_series(Grid((point,))).items()}
+    with new_figure(6.8, 2.6) as figure:
+        earnings, verdicts = figure.subplots(1, 2)
+        earnings.hist(values, bins=20, color=COLOURS[0], edgecolor="white", linewidth=0.5)
+        earnings.set(xlabel=f"{'profit gain Δ' if gains else 'mean payoff'} in final greedy play", ylabel="runs")
+        earnings.spines[["top", "right"]].set_visible(False)
+        _add_bars(verdicts, list(shares), list(shares.values()), point.runs)
+        verdicts.set_xlim(0, 1)
+    return figure
+
+
+def _add_bars(axes: Any, labels: Sequence[str], shares: Sequence[Share | Mean | None], runs: int) -> None:
+    values, low, high = np.array(list(map(_with_ends, shares))).T
+    rows, name = np.arange(len(labels)), f"learners, {CONFIDENCE:.0%} interval"
+    axes.barh(rows, values, 0.6, xerr=(values - low, high - values), color=COLOURS[5], label=name)
+    axes.set(xlabel=f"share of {runs:,} runs", ylim=(len(labels) - 0.5, -0.5))
+    axes.set_yticks(rows, labels)
+    axes.spines[["top", "right"]].set_visible(False)
 
 
 def _verdict_series(grid: Grid) -> Series:
@@ -119,13 +136,14 @@ def _trends(grid: Grid) -> Figure:
         verdicts, play = figure.subplots(1, 2)
         add_series(verdicts, positions, _verdict_series(grid))
         if exact := [float(point.basins.absorbed) for point in grid.points if point.basins]:
-            verdicts.plot(positions, exact, color="black", linestyle=":", linewidth=1, label="Absorbing, exact basins")
+            verdicts.plot(positions, exact, color="black", linestyle=":", linewidth=1, label="Exact basins")
         add_series(play, positions, _play_series(grid))
         verdicts.set(ylabel="share of runs", ylim=(-0.03, 1.03))
         play.set(ylabel="mean in final greedy play")
         for axes in (verdicts, play):
             axes.set_xlabel(_GREEK.get(name, name))
-            axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=2, fontsize="small", columnspacing=1)
+        figure.legend(*verdicts.get_legend_handles_labels(), loc="outside upper left", ncols=5, fontsize="small")
+        play.legend(fontsize="small")
     return figure
 
 
@@ -174,6 +192,8 @@ def _over_flow(point: Experiment) -> Figure:
         for trace in traces:
             clock = [np.linspace(0, duration, len(trace))] * (len(entries) == 1)
             axes.plot(*clock, *trace[:, entries].T, color=COLOURS[1], linewidth=0.5, label="learners")
+        for line in axes.lines:
+            line.set_in_layout(False)
         if len(entries) == 1:
             axes.set_xlabel("time αt")
         legend = {label: line for line, label in zip(*axes.get_legend_handles_labels(), strict=True)}
