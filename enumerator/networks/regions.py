@@ -7,7 +7,7 @@ from functools import cached_property
 
 from enumerator.algebra.intervals import Interval, solve
 from enumerator.algebra.numbers import Point
-from enumerator.algebra.polynomials import DELTA, EPSILON, symbols
+from enumerator.algebra.polynomials import DELTA, EPSILON
 from enumerator.errors import InputError, Undecided
 from enumerator.networks.basins import Basins, basins
 from enumerator.networks.faces import FIX_MORE, faces, is_sheet, network_pieces, rational_witness
@@ -97,7 +97,7 @@ def proved(result: Regions, space: Space) -> Regions:
 def check_slice(repeated: RepeatedGame, space: Space) -> None:
     """Past small games, the cells are too many for z3 to find one by one."""
     free = space.names
-    if has_networks(repeated) or len(free) <= 1 or (is_sheet(space) and _linear(repeated)):
+    if has_networks(repeated) or len(free) <= (2 if repeated.memory <= 1 or _linear(repeated, space) else 1):
         return
     payoffs = [name for name in free if name not in (DELTA, EPSILON)]
     rates = [name for name in free if name not in payoffs]
@@ -160,7 +160,8 @@ def _intervals(pieces: Sequence[Piece], space: Space) -> tuple[Interval, ...]:
     return tuple(merged)
 
 
-def _linear(repeated: RepeatedGame) -> bool:
-    """Whether every Q-value is linear in the free parameters."""
+def _linear(repeated: RepeatedGame, space: Space) -> bool:
+    """Whether the space is a polygon, on which every Q-value is linear."""
     payoffs = [payoff for row in repeated.game.payoffs for payoff in row]
-    return not symbols(repeated.discount * (1 + repeated.exploration)) and all(p.total_degree() <= 1 for p in payoffs)
+    rates_fixed = repeated.discount.is_constant() and repeated.exploration.is_constant()
+    return rates_fixed and is_sheet(space) and all(p.total_degree() <= 1 for p in payoffs)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache
+from itertools import combinations
 
 import numpy as np
 
@@ -35,6 +36,15 @@ class Shape:
     tiles: list[Floats] = field(default_factory=list)
     """Anticlockwise loops that fill the shape."""
     outline: list[Floats] = field(default_factory=list)
+    joins: list[tuple[int, int]] = field(default_factory=list)
+    """The pairs of tiles that share an edge."""
+
+    def parts(self) -> list[list[Floats]]:
+        """The tiles of each connected part."""
+        part = np.arange(len(self.tiles))
+        for one, other in self.joins:
+            part[part == part[one]] = part[other]
+        return [[self.tiles[index] for index in np.flatnonzero(part == name)] for name in np.unique(part)]
 
 
 def shapes(
@@ -66,19 +76,20 @@ def _straight(walls: Walls, assumptions: list[Condition], axes: Sequence[Range])
     x, y = make_ring("xy").gens()
     square = [Condition(side) for side in (x, 1 - x, y, 1 - y)]
     found: dict[Inside, Shape] = {}
-    borders: dict[Inside, dict[tuple[Corner, Corner], None]] = defaultdict(dict)
+    borders: dict[Inside, dict[tuple[Corner, Corner], int]] = defaultdict(dict)
     for face, (corners, area) in Sheet("xy", [*square, *assumptions]).tiles(walls.conditions):
         assert area
         if (inside := walls.domains(face)) not in found:
             found[inside] = Shape(_unscaled([sum(c, Fraction(0)) / len(c) for c in zip(*corners, strict=True)], axes))
         found[inside].area += area
+        tile = len(found[inside].tiles)
         found[inside].tiles.append(np.array(corners, dtype=float))
         # Tiles meet edge to edge, so an edge inside a shape comes once in each direction.
         for start, end in edges(corners):
             if (end, start) in borders[inside]:
-                del borders[inside][end, start]
+                found[inside].joins.append((borders[inside].pop((end, start)), tile))
             else:
-                borders[inside][start, end] = None
+                borders[inside][start, end] = tile
     for inside, shape in found.items():
         shape.outline = [np.array(edge, dtype=float) for edge in borders[inside]]
     return found
@@ -89,7 +100,7 @@ def _curved(
 ) -> dict[Inside, Shape]:
     sweep = Sweep([wall.polynomial for wall in walls.conditions], make_ring("xy").gen(1))
     found: dict[Inside, Shape] = {}
-    corners: dict[tuple[Inside, float], list[float]] = defaultdict(list)
+    sides: dict[tuple[Inside, float], list[tuple[float, float, int]]] = defaultdict(list)
     for band in budget.track("Measuring cells", sweep.bands(label, budget)):
         if band.label is None:
             continue
@@ -100,10 +111,12 @@ def _curved(
         shape.tiles.append(np.concatenate([lower, upper[::-1]]))
         shape.outline += [lower, upper]
         for cut, end in ((band.start, 0), (band.end, -1)):
-            corners[band.label, float(cut.low)] += [lower[end, 1], upper[end, 1]]
+            sides[band.label, float(cut.low)].append((lower[end, 1], upper[end, 1], len(shape.tiles) - 1))
     # A cut is part of the outline where the shape lies on just one side of it.
-    for (inside, x), heights in corners.items():
-        spans = np.sort(heights).reshape(-1, 2)
+    for (inside, x), touching in sides.items():
+        spans = np.sort([side[:2] for side in touching], axis=None).reshape(-1, 2)
+        pairs = combinations(touching, 2)
+        found[inside].joins += [(a[2], b[2]) for a, b in pairs if min(a[1], b[1]) - max(a[0], b[0]) > _UNSEEN]
         found[inside].outline += [np.array([[x, low], [x, high]]) for low, high in spans if high - low > _UNSEEN]
     return found
 

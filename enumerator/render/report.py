@@ -149,7 +149,7 @@ def _graph(cell: Region, writer: LabelWriter) -> dict[str, Any]:
 def _frame(frame: Frame) -> dict[str, Any]:
     shapes = frame.shapes
     area = sum(shape.area for shape in shapes.values())
-    labels = place_labels(list(shapes.values())) if 0 < len(shapes) <= LABELLED_CELLS else [None] * len(shapes)
+    marks = place_labels(list(shapes.values())) if len(shapes) <= LABELLED_CELLS else []
     return {
         "delta": None if frame.delta is None else float(frame.delta),
         "at": _text(dict(phrases.game_facts(frame.plane.repeated.game)).get("At", "")),
@@ -160,10 +160,10 @@ def _frame(frame: Frame) -> dict[str, Any]:
                 "share": percent(Fraction(shape.area / area)),
                 "fill": "".join(f"{_path(tile)}Z" for tile in shape.tiles),
                 "outline": "".join(map(_path, shape.outline)),
-                "label": label and _drawn(np.array(label)),
             }
-            for (number, shape), label in zip(shapes.items(), labels, strict=True)
+            for number, shape in shapes.items()
         ],
+        "labels": [[list(shapes)[index], *_drawn(np.array(ends))] for index, *ends in marks],
     }
 
 

@@ -77,12 +77,21 @@ def _draw_labelled(axes: Axes, diagram: Diagram, sets: list[tuple[object, ...]])
     palette = tints(list(map(len, sets)))
     colours = [palette[sets.index(_absorbing(diagram, patch))] for patch in diagram.patches]
     _fill(axes, diagram, colours, 0.7)
-    for patch, (anchor, place) in zip(diagram.patches, place_labels([p.shape for p in diagram.patches]), strict=True):
+    for index, anchor, place in place_labels([patch.shape for patch in diagram.patches]):
         leader = {"arrowstyle": "-", "linewidth": 0.5, "shrinkA": 0, "shrinkB": 0, "color": _INK}
         moved = anchor != place
         box = {"boxstyle": "round,pad=0.12", "facecolor": "white", "edgecolor": _INK, "linewidth": 0.4}
         style: dict[str, Any] = {"arrowprops": leader, "bbox": box} if moved else {}
-        axes.annotate(str(patch.number), anchor, place, "axes fraction", ha="center", va="center", size=8, **style)
+        axes.annotate(
+            str(diagram.patches[index].number),
+            anchor,
+            place,
+            "axes fraction",
+            ha="center",
+            va="center",
+            size=8,
+            **style,
+        )
         if moved:
             axes.plot(*anchor, ".", color=_INK, markersize=2, transform=axes.transAxes)
     writer = LabelWriter(diagram.labels)

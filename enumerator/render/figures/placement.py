@@ -1,6 +1,7 @@
 """Where to write each region's number, in the unit square."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,31 +11,45 @@ from enumerator.networks.sweep import Floats
 Place = tuple[float, float]
 
 _ROOM = 0.019  # the radius of a number of two digits
-_SPACING = 0.06
+_CLEAR = 0.036  # the same with its box, and some air
 _MARGIN = 0.03
-_LEADERS = (0.07, 0.1, 0.14, 0.2, 0.28)
-_TURNS = np.linspace(0, 2 * np.pi, 24, endpoint=False)
+_LEADERS = (0.07, 0.1, 0.14, 0.2, 0.28, 0.36)
+_TURNS = np.linspace(0, 2 * np.pi, 48, endpoint=False)
+_CENTRING = 1e-3  # decides among equally roomy points
 _BATCH = 100_000
 _SLICES = np.linspace(0, 1, 42)[1:-1]
 
 
-def place_labels(shapes: Sequence[Shape]) -> list[tuple[Place, Place]]:
-    """For each shape, a point deep inside it and the place of its number, which is elsewhere if it does not fit."""
+class Mark(NamedTuple):
+    shape: int
+    anchor: Place
+    """A point deep inside the shape."""
+    place: Place
+    """Where its number goes: at the anchor, unless it does not fit there."""
+
+
+def place_labels(shapes: Sequence[Shape]) -> list[Mark]:
+    """A mark for the roomiest part of each shape, and for any other part in which the number fits."""
     borders = [_segments(shape.outline) for shape in shapes]
-    deepest = [_deepest(shape, border) for shape, border in zip(shapes, borders, strict=True)]
-    taken, everywhere = [anchor for anchor, _ in deepest], np.concatenate(borders)
-    places = []
-    for anchor, room in deepest:
-        place = anchor if room >= _ROOM else _nearby(anchor, [t for t in taken if t is not anchor], everywhere)
-        taken += [] if place is anchor else [place, (place + anchor) / 2]
-        places.append(((float(anchor[0]), float(anchor[1])), (float(place[0]), float(place[1]))))
-    return places
+    marks, cramped = [], []
+    for index, (shape, border) in enumerate(zip(shapes, borders, strict=True)):
+        spots = [_deepest(tiles, border) for tiles in shape.parts()]
+        marks += [Mark(index, anchor, anchor) for room, anchor in spots if room >= _ROOM]
+        cramped += [(index, max(spots)[1])] if max(spots)[0] < _ROOM else []
+    for index, anchor in cramped:
+        leaders = [(m.anchor, m.place) for m in marks] + [(other, other) for _, other in cramped]
+        obstacles = np.array([mark.place for mark in marks] or [anchor])
+        marks.append(
+            Mark(index, anchor, _nearby(np.array(anchor), obstacles, np.array(leaders), np.concatenate(borders)))
+        )
+    return sorted(marks)
 
 
-def _deepest(shape: Shape, border: Floats) -> tuple[Floats, float]:
-    candidates = np.concatenate([_spine(tile) for tile in shape.tiles])
+def _deepest(tiles: Sequence[Floats], border: Floats) -> tuple[float, Place]:
+    candidates = np.concatenate([_spine(tile) for tile in tiles])
     room = _distances(candidates, border)
-    return candidates[room.argmax()], float(room.max())
+    best = (room - _CENTRING * np.linalg.norm(candidates - candidates.mean(axis=0), axis=1)).argmax()
+    return float(room[best]), tuple(candidates[best].tolist())
 
 
 def _spine(tile: Floats) -> Floats:
@@ -50,18 +65,20 @@ def _spine(tile: Floats) -> Floats:
     return points[~np.isnan(points).any(axis=1)]
 
 
-def _nearby(anchor: Floats, others: list[Floats], borders: Floats) -> Floats:
-    """The best of some places around the anchor: clear of other numbers, then of boundaries, and near."""
+def _nearby(anchor: Floats, numbers: Floats, leaders: Floats, borders: Floats) -> Place:
+    """The best of some places around the anchor: clear of other numbers and leaders, then of boundaries, and near."""
     directions = np.column_stack([np.cos(_TURNS), np.sin(_TURNS)])
     places = np.concatenate([anchor + length * directions for length in _LEADERS])
     places = places[(abs(places - 0.5) < 0.5 - _MARGIN).all(axis=1)]
-    leaders = np.stack([np.broadcast_to(anchor, places.shape), places], axis=1)
-    score = np.minimum(_distances(places, borders), 1.5 * _ROOM) - 0.1 * np.linalg.norm(places - anchor, axis=1)
-    if others:
-        score += 10 * np.minimum(np.linalg.norm(places[:, None] - others, axis=2).min(axis=1), _SPACING)
-        score += np.minimum(_gaps(np.array(others), leaders).min(axis=0), _ROOM)
-    best: Floats = places[score.argmax()]
-    return best
+    own = np.stack([np.broadcast_to(anchor, places.shape), places], axis=1)
+    clearances = (
+        np.linalg.norm(places[:, None] - numbers, axis=2).min(axis=1) / 2,
+        _distances(places, leaders),
+        _gaps(numbers, own).min(axis=0),
+    )
+    score = 10 * np.minimum(clearances, _CLEAR).sum(axis=0) + np.minimum(_distances(places, borders), _CLEAR)
+    x, y = places[(score - 0.1 * np.linalg.norm(places - anchor, axis=1)).argmax()].tolist()
+    return x, y
 
 
 def _segments(lines: Sequence[Floats]) -> Floats:

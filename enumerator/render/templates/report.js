@@ -109,13 +109,13 @@ function axisMarks([name, low, high], place) {
   return [...ticks, svg("text", { ...place(SIDE / 2, 2.2), "font-weight": 700 }, name)];
 }
 
-function labelMarks({ number, label: [anchor, place] }) {
+function labelMarks([number, anchor, place]) {
   const moved = String(anchor) !== String(place);
   return [svg("path", { d: moved ? `M${anchor} ${place}` : "", class: "line" }),
     svg("text", { x: place[0], y: place[1], class: moved ? "moved" : "" }, String(number))];
 }
 
-function showFrame({ delta, at, axes, shapes }, chosen) {
+function showFrame({ delta, at, axes, shapes, labels }, chosen) {
   if (delta) byId("delta").value = delta.toFixed(2);
   byId("fixed").textContent = at && `At ${at}.`;
   byId("diagram").replaceChildren(
@@ -123,7 +123,7 @@ function showFrame({ delta, at, axes, shapes }, chosen) {
       svg("path", { d: fill, fill: cells.get(number).colour, "data-region": number }, svg("title", {}, `Region ${number}: ${share}`))),
     ...shapes.map(({ number, outline }) => svg("path", { d: outline, class: number === chosen ? "line chosen" : "line" })),
     svg("rect", { width: SIDE, height: SIDE, class: "line" }),
-    ...shapes.filter(({ label }) => label).flatMap(labelMarks),
+    ...labels.flatMap(labelMarks),
     ...axisMarks(axes[0], (along, away) => ({ x: along, y: SIDE + 40 * away })),
     ...axisMarks(axes[1], (along, away) => ({ x: -52 * away, y: SIDE - along })));
 }
