@@ -1,0 +1,69 @@
+"""On a real Dask cluster, which each test starts on the loopback interface."""
+
+import os
+import signal
+import socket
+import time
+
+import pytest
+
+import enumerator
+from enumerator.budget import Budget
+from enumerator.errors import InputError
+from enumerator.parallel import executors, sweep
+from tests.parallel.work import draw
+
+distributed = pytest.importorskip("distributed")
+
+
+def start_cluster(workers, processes):
+    return distributed.LocalCluster(
+        host="127.0.0.1",
+        protocol="tcp",
+        n_workers=workers,
+        threads_per_worker=1,
+        processes=processes,
+        dashboard_address="127.0.0.1:0",
+        silence_logs=60,
+    )
+
+
+def test_learning_on_a_cluster_that_loses_a_worker_gives_the_same_result():
+    options = {"at": "T=1,R=0.9,P=0.1,S=0", "vary": "delta=0.3:0.7:8", "batch": 10_000, "runs": 20}
+    with start_cluster(2, processes=True) as cluster:
+        victim, busy = cluster.workers[0], []
+
+        def kill_a_worker(_stage, done, _total):
+            if done == 6:
+                busy.extend(cluster.scheduler.workers[victim.worker_address].processing)
+                os.kill(victim.pid, signal.SIGKILL)
+
+        result = enumerator.learn("pd", scheduler=cluster.scheduler_address, progress=kill_a_worker, **options)
+    assert busy
+    assert enumerator.show(result, "json") == enumerator.show(enumerator.learn("pd", **options), "json")
+
+
+def test_a_scheduler_that_stops_midway_gives_an_error():
+    jobs = [{"key": key, "sleep": 0.1} for key in range(50)]
+    with start_cluster(1, processes=False) as cluster:
+        budget = Budget(max_time=60, progress=lambda *_: cluster.close())
+        with pytest.raises(InputError, match="lost its scheduler"):
+            sweep.sweep("", draw, jobs, budget, scheduler=cluster.scheduler_address)
+
+
+def test_a_worker_with_another_version_is_refused():
+    with pytest.raises(InputError, match="Install the same on both"):
+        sweep._run_elsewhere(draw, {"version": "0.0.0", "inputs": {"key": 0}}, 1, 1)
+
+
+@pytest.mark.parametrize("listening", [False, True], ids=["closed", "silent"])
+def test_an_unreachable_scheduler_gives_an_error_within_seconds(refusal, monkeypatch, listening):
+    monkeypatch.setattr(executors, "CONNECT_SECONDS", 0.5)
+    with socket.socket() as reserved:
+        reserved.bind(("127.0.0.1", 0))
+        if listening:
+            reserved.listen()
+        address, start = f"tcp://127.0.0.1:{reserved.getsockname()[1]}", time.monotonic()
+        message = refusal("learn", "pd", "--at", "T=5,R=3,P=1,S=0,delta=0.9", "--scheduler", address)
+    assert f"Cannot reach a Dask scheduler at '{address}'" in message
+    assert time.monotonic() - start < 10
