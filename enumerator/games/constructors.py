@@ -42,6 +42,10 @@ def from_arrays(*arrays: Any, actions: Sequence[Any] | None = None, **details: U
 
 def from_function(payoff: Callable[..., Any], *actions: Iterable[Any], **details: Unpack[Details]) -> Game:
     """A game from each player's actions, and a function that takes one action each and returns a payoff each."""
+    if not all(isinstance(own, Iterable) for own in actions):
+        raise InputError(
+            "Give each player's actions as a list or a range, as in from_function(payoff, range(3), range(3))."
+        )
     choices = [list(own) for own in actions]
     check_shape(list(map(len, choices)))
     payoffs = []
@@ -69,7 +73,9 @@ def _game(
 
 
 def _plain(value: Any) -> Any:
-    """numpy's arrays and scalars as Python's own, without importing numpy."""
+    """numpy's arrays and scalars as Python's own, without importing numpy. A float32 keeps its short decimal."""
     if isinstance(value, list | tuple | range):
         return list(map(_plain, value))
-    return value.tolist() if hasattr(value, "tolist") else value
+    if not hasattr(value, "tolist"):
+        return value
+    return (value.astype(str) if value.dtype.kind == "f" else value).tolist()

@@ -75,7 +75,7 @@ def _without_player_name(rows: Rows) -> Rows:
 
 
 def _paired_matrix(rows: Rows) -> _Matrix:
-    header = not any(map(_is_pair, rows[0][1:]))
+    header = not any(map(_is_pair, rows[0]))
     side = not any(_is_pair(row[0]) for row in rows[header:])
     return _without_labels(rows, header, side)
 

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 
 from enumerator.errors import InputError, excerpt
@@ -26,7 +27,7 @@ def read_rows(text: str) -> Rows:
 
 
 def readings(text: str) -> list[tuple[str, Rows]]:
-    """The table under each delimiter that splits the most rows, likeliest first."""
+    """The table under each delimiter that splits the most rows evenly, likeliest first."""
     declared = re.match(r'"?sep=(.)"?\r?\n', text)
     body, delimiters = (text[declared.end() :], declared[1]) if declared else (text, "".join(DELIMITERS))
     found, errors = {}, []
@@ -35,7 +36,7 @@ def readings(text: str) -> list[tuple[str, Rows]]:
             found[delimiter] = _split(body, delimiter)
         except csv.Error as error:
             errors.append(error)
-    splitting = {delimiter: sum(len(row) > 1 for row in rows) for delimiter, rows in found.items()}
+    splitting = {delimiter: _even_rows(rows) for delimiter, rows in found.items()}
     if errors and not any(splitting.values()):
         raise InputError(f"This is not valid CSV: {errors[-1]}. Check that each quote is closed.")
     kept = [delimiter for delimiter, count in splitting.items() if count == max(splitting.values())]
@@ -66,6 +67,10 @@ def number_style(cells: Sequence[str], delimiter: str) -> Callable[[str], str]:
 
 def is_number(cell: str) -> bool:
     return bool(_NUMBER.fullmatch(cell))
+
+
+def _even_rows(rows: Rows) -> int:
+    return max(Counter(len(row) for row in rows if len(row) > 1).values(), default=0)
 
 
 def _shows_decimal_mark(number: str) -> bool:

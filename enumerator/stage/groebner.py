@@ -11,6 +11,9 @@ from enumerator.algebra.polynomials import Monomial, Polynomial, primitive
 from enumerator.budget import Budget
 from enumerator.errors import Undecided
 
+# One reduction cannot be interrupted, and past this size it can take minutes.
+COEFFICIENT_BITS = 100_000
+
 _Integral = Any
 """FLINT's integer polynomial, whose type stubs lack the methods used here."""
 
@@ -66,7 +69,10 @@ class _Basis:
         return [self._by_head[monomial] for monomial in self._live]
 
     def pop_pair(self) -> _Integral:
-        first, second = min(self.pairs, key=lambda pair: (sum(self.pairs[pair]), [-e for e in self.pairs[pair][::-1]]))
+        """The pair whose common multiple is least in the ring's order."""
+        by_multiple = {multiple: pair for pair, multiple in self.pairs.items()}
+        least = self.ring.from_dict(dict.fromkeys(by_multiple, 1)).monoms()[-1]
+        first, second = by_multiple[tuple(map(int, least))]
         del self.pairs[first, second]
         return self._by_head[first].spoly(self._by_head[second])
 
@@ -74,6 +80,8 @@ class _Basis:
         remainder = self._reduce(polynomial, self.reducers)
         if remainder.is_zero():
             return
+        if remainder.leading_coefficient().bit_length() > COEFFICIENT_BITS:
+            raise Undecided(f"solving the equations needs numbers past the limit of {COEFFICIENT_BITS:,} bits")
         new = head(remainder)
         self._update_pairs(new)
         self._by_head[new] = remainder
