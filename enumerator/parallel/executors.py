@@ -64,7 +64,7 @@ def cluster(address: str) -> Iterator[Executor]:
     except (CancelledError, KilledWorker):
         raise InputError(f"The cluster at {address} lost its scheduler or too many workers. {_RESUME}") from None
     except ImportError as error:
-        raise InputError(f"The cluster lacks {error.name}. Install this package on every node.") from None
+        raise InputError(f"A worker cannot import {error.name}. Install this package on every worker.") from None
     finally:
         client.close()
 

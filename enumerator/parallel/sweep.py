@@ -1,6 +1,7 @@
 """One function over many inputs, with the same results wherever it runs and however often it is interrupted."""
 
 import json
+import pickle
 from collections.abc import Callable, Generator, Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
@@ -69,8 +70,10 @@ def _completed(
     from enumerator.parallel.executors import cluster, local_workers
 
     with local_workers(workers) if scheduler is None else cluster(scheduler) as executor:
-        limits = budget.timeout, budget.max_time
-        futures = {executor.submit(_run_elsewhere, work, job, *limits): index for index, job in jobs.items()}
+        futures = {
+            executor.submit(pickle.loads, pickle.dumps(_Parcel(work, job, budget.timeout, budget.max_time))): index
+            for index, job in jobs.items()
+        }
         with suppress(TimeoutError):
             for future in as_completed(futures, min(budget.remaining, TIMEOUT_MAX)):
                 yield futures.pop(future), future.result()
@@ -82,6 +85,20 @@ def _run(work: Work, job: Job, budget: Budget) -> str:
         return json.dumps(work(job["inputs"], budget))
     except Undecided:
         return json.dumps(None)
+
+
+class _Parcel:
+    """A job that runs when it is unpickled.
+
+    Dask waits for ever on a task that a node cannot import. Sent as bytes, the job makes that an ordinary error,
+    and the scheduler's own machine need not have this package.
+    """
+
+    def __init__(self, work: Work, job: Job, timeout: float, max_time: float) -> None:
+        self._arguments = work, job, timeout, max_time
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _run_elsewhere, self._arguments
 
 
 def _run_elsewhere(work: Work, job: Job, timeout: float, max_time: float) -> str:

@@ -3,7 +3,9 @@
 import os
 import signal
 import socket
+import sys
 import time
+from types import ModuleType
 
 import pytest
 
@@ -38,7 +40,9 @@ def test_learning_on_a_cluster_that_loses_a_worker_gives_the_same_result():
                 busy.extend(cluster.scheduler.workers[victim.worker_address].processing)
                 os.kill(victim.pid, signal.SIGKILL)
 
-        result = enumerator.learn("pd", scheduler=cluster.scheduler_address, progress=kill_a_worker, **options)
+        result = enumerator.learn(
+            "pd", scheduler=cluster.scheduler_address, progress=kill_a_worker, max_time=120, **options
+        )
     assert busy
     assert enumerator.show(result, "json") == enumerator.show(enumerator.learn("pd", **options), "json")
 
@@ -49,6 +53,15 @@ def test_a_scheduler_that_stops_midway_gives_an_error():
         budget = Budget(max_time=60, progress=lambda *_: cluster.close())
         with pytest.raises(InputError, match="lost its scheduler"):
             sweep.sweep("", draw, jobs, budget, scheduler=cluster.scheduler_address)
+
+
+def test_a_worker_that_lacks_the_code_gives_an_error(monkeypatch):
+    module = ModuleType("installed_only_here")
+    exec("def work(job, budget): return job", vars(module))
+    with start_cluster(1, processes=True) as cluster:
+        monkeypatch.setitem(sys.modules, module.__name__, module)
+        with pytest.raises(InputError, match="cannot import installed_only_here"):
+            sweep.sweep("", module.work, [1], Budget(max_time=60), scheduler=cluster.scheduler_address)
 
 
 def test_a_worker_with_another_version_is_refused():
