@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from time import monotonic
 from typing import Literal
 
 import z3
@@ -86,13 +87,17 @@ class Models:
 
         z3 keeps what it learns for the next call. Conflicts, unlike seconds, are the same on every run.
         """
-        budget.solver_seconds()  # out of time, this raises before z3's reason from the last call can be misread
+        deadline = monotonic() + budget.solver_seconds()
         self._solver.set("max_conflicts", conflicts)
         try:
             self.exhausted = not satisfiable(self._solver, budget)
         except Undecided:
-            if "max-conflicts" in self._solver.reason_unknown():
+            reason, in_time = self._solver.reason_unknown(), monotonic() < deadline
+            if in_time and "max-conflicts" in reason:
                 return None
+            # This solver catches Ctrl-C, and gives the same reason for it as for a timeout.
+            if in_time and reason == "canceled":
+                raise KeyboardInterrupt from None
             raise
         if self.exhausted:
             return None

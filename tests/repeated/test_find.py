@@ -1,11 +1,16 @@
 import json
+import os
 import random
+import signal
 from fractions import Fraction
 from itertools import product
+from threading import Timer
 
 import pytest
 
 import enumerator
+from enumerator.budget import Budget
+from enumerator.smt.linear import Models, Problem, any_of, at_most
 from tests.brute_force import BruteForce, digits, two_by_two
 from tests.random_games import as_game, tying_payoffs
 
@@ -117,6 +122,19 @@ def test_a_search_that_runs_out_of_time_claims_nothing(run):
     found = json.loads(data.out)
     assert (found["complete"], found["exhaustive"]) == (False, False)
     assert "--timeout" in found["undecided"][0]["reason"]
+
+
+def test_ctrl_c_inside_z3_is_not_taken_for_a_timeout():
+    problem, pigeons = Problem(), range(14)
+    seats = [[problem.boolean("sits", pigeon, hole) for hole in pigeons[1:]] for pigeon in pigeons]
+    problem.require(*(any_of(*row) for row in seats), *(at_most(1, hole) for hole in zip(*seats, strict=True)))
+    models, interrupt = Models(problem, seats), Timer(0.3, os.kill, (os.getpid(), signal.SIGINT))
+    interrupt.start()
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            models.next(10**9, Budget(timeout=20))
+    finally:
+        interrupt.cancel()
 
 
 def test_the_limit_stops_the_search_at_the_same_profiles_every_time(run_json):
