@@ -122,11 +122,11 @@ def test_a_rejection_is_reported_with_exit_status_2(pd, run):
 
 
 def test_an_unknown_from_cvc5_gives_exit_status_3(pd, run):
-    # Far too hard for a millisecond: the inequality of arithmetic and geometric means.
-    pd.evidence["cores"].append(["S > 0", "4*T*R*P*S > T**4 + R**4 + P**4 + S**4"])
+    # True, since the arithmetic mean is at least the geometric, but far too hard for cvc5.
+    pd.evidence["cores"].append(["S > 0", "5*T**3*R**3*P**3*S**3*delta**3 > T**15 + R**15 + P**15 + S**15 + delta**15"])
     pd.save()
     pd.rewrite_queries()
-    result = run("verify", pd.path, "--timeout", 0.001, "--format", "json")
+    result = run("verify", pd.path, "--timeout", 1, "--format", "json")
     report = json.loads(result.out)
     assert (result.status, report["verified"], report["complete"], report["failed"]) == (3, False, False, [])
     assert report["undecided"][-1]["file"] == f"queries/core-{len(pd.evidence['cores']) - 1}.smt2"

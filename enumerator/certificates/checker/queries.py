@@ -1,13 +1,10 @@
-"""SMT-LIB 2 text, and cvc5's answer to it."""
+"""Queries as standard SMT-LIB 2 text."""
 
 import re
 from collections.abc import Iterable
-from math import ceil
 
 from enumerator.certificates.checker.game import Game, require
 from enumerator.certificates.checker.polynomials import Inequality
-
-_LONGEST_MS = 2**31 - 1
 
 
 def apply(operator: str, operands: Iterable[str]) -> str:
@@ -50,19 +47,3 @@ def query(game: Game, formulas: Iterable[str]) -> str:
         "(check-sat)",
     ]
     return "\n".join(lines) + "\n"
-
-
-def answer(script: str, seconds: float) -> str:
-    """`unsat`, `sat` or `unknown`."""
-    import cvc5
-
-    solver = cvc5.Solver(cvc5.TermManager())
-    # Cylindrical algebraic coverings alone are complete, and quicker here than with linearisation first.
-    solver.setOption("nl-ext", "none")
-    solver.setOption("tlimit-per", str(ceil(min(seconds * 1000, _LONGEST_MS))))
-    parser = cvc5.InputParser(solver)
-    parser.setStringInput(cvc5.InputLanguage.SMT_LIB_2_6, script, "query")
-    output = ""
-    while not (command := parser.nextCommand()).isNull():
-        output += command.invoke(solver, parser.getSymbolManager())
-    return output.strip().partition(" ")[0]

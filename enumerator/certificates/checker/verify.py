@@ -1,6 +1,7 @@
 """Reads a certificate's folder and gives the verdict."""
 
 import json
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -8,7 +9,7 @@ from typing import Any, NamedTuple
 from enumerator.budget import Budget
 from enumerator.certificates.checker.certificate import Certificate
 from enumerator.certificates.checker.game import Rejected, require
-from enumerator.certificates.checker.queries import answer
+from enumerator.certificates.checker.solver import Solver
 from enumerator.errors import InputError, Undecided, excerpt
 
 FORMAT, VERSION = "equilibrium-enumerator certificate", 1
@@ -70,15 +71,16 @@ def verify(folder: Path, budget: Budget) -> Verification:
         return Verification(None, 0, failed=(Finding(None, _reason(error)),))
     except Undecided as error:
         return Verification(None, 0, undecided=(Finding(TREE, str(error)),))
-    return _decide(claim, queries, budget)
+    with closing(Solver()) as solver:
+        return _decide(claim, queries, solver, budget)
 
 
-def _decide(claim: dict[str, Any], queries: dict[str, str], budget: Budget) -> Verification:
+def _decide(claim: dict[str, Any], queries: dict[str, str], solver: Solver, budget: Budget) -> Verification:
     failed, undecided = [], []
     for name in budget.track("Asking cvc5", queries):
         try:
             seconds = budget.solver_seconds()
-            if (verdict := answer(queries[name], seconds)) == "sat":
+            if (verdict := solver.answer(queries[name], seconds)) == "sat":
                 failed.append(Finding(name, "cvc5 found a counterexample"))
             elif verdict != "unsat":
                 raise Undecided(f"cvc5 gave no answer within {seconds:.3g} s")
