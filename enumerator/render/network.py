@@ -11,8 +11,9 @@ from enumerator.networks.network import Curve, Network, Tie
 from enumerator.render import phrases
 from enumerator.render.absorbing import without_blank_columns
 from enumerator.render.document import Cell, Document, Line, Math, Table, View, counted, cut_note
+from enumerator.render.responses import edge_fields
 from enumerator.repeated.classes import behaviour
-from enumerator.repeated.response_map import Edge, others, responders
+from enumerator.repeated.response_map import others, responders
 
 _COLUMNS = ["kind", "strategies", "length", "count", "basin", "cooperation"]
 _SHOWN_STEPS = 6
@@ -28,11 +29,6 @@ def basins_json(basins: Basins) -> dict[str, Any]:
         "cycle_lengths": [{"length": c.length, "count": c.cycles, "basin": c.basin} for c in basins.cycle_classes],
         "cycles": None if basins.cycles is None else [cycle._asdict() for cycle in basins.cycles],
     }
-
-
-def edge_fields(edge: Edge) -> dict[str, Any]:
-    opponent = edge.opponents[0] if len(edge.opponents) == 1 else edge.opponents
-    return {"player": edge.player + 1, "opponent": opponent, "response": edge.response, "tied": edge.tied}
 
 
 def percent(share: Fraction) -> str:

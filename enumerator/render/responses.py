@@ -7,6 +7,7 @@ from enumerator.render import phrases
 from enumerator.render.absorbing import undecided_tables, without_blank_columns
 from enumerator.render.document import Cell, Document, Line, Table, View, counted, cut_note
 from enumerator.render.places import places_cell, places_json
+from enumerator.repeated import response_map
 from enumerator.repeated.responses import Edge, Responses
 
 
@@ -55,6 +56,6 @@ class ResponsesView(View[Responses]):
         )
 
 
-def edge_fields(edge: Edge) -> dict[str, Any]:
+def edge_fields(edge: Edge | response_map.Edge) -> dict[str, Any]:
     opponent = edge.opponents[0] if len(edge.opponents) == 1 else edge.opponents
     return {"player": edge.player + 1, "opponent": opponent, "response": edge.response, "tied": edge.tied}

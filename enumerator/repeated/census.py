@@ -65,7 +65,7 @@ def census(repeated: RepeatedGame, space: Space, symmetric: bool = False, cooper
 
 
 def absorbing_plays(repeated: RepeatedGame, space: Space, symmetric: bool = False) -> Absorbing:
-    survivors = _survivors(repeated, space)
+    survivors = surviving(repeated, space)
     plays = np.array(survivors.plays, dtype=repeated.actions.dtype).reshape(-1, repeated.states)
     rows = _in_strategy_order(repeated, plays)
     if symmetric:
@@ -84,7 +84,8 @@ def absorbing_plays(repeated: RepeatedGame, space: Space, symmetric: bool = Fals
     )
 
 
-def _survivors(repeated: RepeatedGame, space: Space) -> Survivors:
+def surviving(repeated: RepeatedGame, space: Space) -> Survivors:
+    """The candidates that no single inequality plainly rules out."""
     candidates = check_size(repeated)
     if repeated.memory and repeated.exploration.is_zero():
         return sieve(repeated, space)

@@ -12,7 +12,7 @@ from enumerator.budget import Budget
 from enumerator.errors import InputError, Undecided
 from enumerator.parallel.sweep import SweepOptions, sweep
 from enumerator.repeated.candidates import check_size
-from enumerator.repeated.census import _survivors
+from enumerator.repeated.census import surviving
 from enumerator.repeated.game import RepeatedGame
 from enumerator.repeated.portable import pack, unpack
 from enumerator.repeated.profiles import write_profiles
@@ -92,7 +92,7 @@ def _job(data: dict[str, Any], budget: Budget) -> dict[str, Any]:
     """The census without its conditions, which take most of its time."""
     repeated = unpack(data)
     space = repeated.space(budget)
-    survivors = _survivors(repeated, space)
+    survivors = surviving(repeated, space)
     systems = survivors.decoded()
     feasible, reasons = set(), {}
     for bits in budget.track("Deciding conditions", systems, ADVICE):

@@ -24,7 +24,7 @@ class Solver:
         self.budget = budget
         # A private context makes the models independent of whatever else the process has solved.
         self._context = z3.Context()
-        self._variables = {smtlib.symbol(name): z3.Real(smtlib.symbol(name), self._context) for name in names}
+        self._declarations = smtlib.declarations(names)
         self._formulas: dict[Condition, Any] = {}
 
     def solve(self, conditions: Iterable[Condition], clauses: Iterable[Iterable[Condition]] = ()) -> "Model | None":
@@ -38,12 +38,12 @@ class Solver:
 
     def formula(self, condition: Condition) -> Any:
         if condition not in self._formulas:
-            text = f"(assert {smtlib.formula(condition)})"
-            self._formulas[condition] = z3.parse_smt2_string(text, {}, self._variables, self._context)[0]
+            text = f"{self._declarations}(assert {smtlib.formula(condition)})"
+            self._formulas[condition] = z3.parse_smt2_string(text, ctx=self._context)[0]
         return self._formulas[condition]
 
     def variable(self, name: str) -> Any:
-        return self._variables[smtlib.symbol(name)]
+        return z3.Real(smtlib.symbol(name), self._context)
 
 
 class Model:
