@@ -7,7 +7,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from fractions import Fraction
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -99,6 +99,11 @@ def _rebuild(description: str, epsilon: Fraction) -> RepeatedGame:
     return RepeatedGame(fix(game, rates), given["memory"], given["learner"], None)
 
 
+@lru_cache(maxsize=1024)
+def _verdicts(repeated: RepeatedGame, play: tuple[int, ...], state: int) -> dict[str, bool | None]:
+    return {notion: verdict.holds for notion, verdict in zip(NOTIONS, judge(repeated, play, state), strict=True)}
+
+
 def _chunk(repeated: RepeatedGame, job: dict[str, Any], budget: Budget) -> list[dict[str, Any]]:
     # Only a process that runs learners pays for numba's start.
     from enumerator.learning.algorithms import ALGORITHMS
@@ -106,11 +111,6 @@ def _chunk(repeated: RepeatedGame, job: dict[str, Any], budget: Budget) -> list[
     settings, players = Settings(**job["settings"]), len(repeated.game.shape)
     arena = Arena(repeated, Fraction(job["game"]["delta"]))
     start = None if job["start"] is None else repeated.actions[job["start"]]
-
-    @cache
-    def verdicts(play: tuple[int, ...], state: int) -> dict[str, bool | None]:
-        return {notion: verdict.holds for notion, verdict in zip(NOTIONS, judge(repeated, play, state), strict=True)}
-
     records, responses = [], []
     for number in range(*job["runs"]):
         session = arena.session(settings, generator(job["seed"], number), start)
@@ -118,7 +118,7 @@ def _chunk(repeated: RepeatedGame, job: dict[str, Any], budget: Budget) -> list[
         ending = ALGORITHMS[settings.algorithm](arena, session, settings, budget)
         play, state = arena.greedy_play(ending.q).tolist(), int(session.position[0]) // players
         record = {"number": number + 1, "initial": initial, "play": play, "state": state, "steps": ending.steps}
-        record |= {"settled": ending.settled, **verdicts(tuple(play), state)}
+        record |= {"settled": ending.settled, **_verdicts(repeated, tuple(play), state)}
         shares = session.moves["played"][::players] / ending.steps
         record["shares"] = shares.tolist()
         if ending.trace is not None:
