@@ -16,7 +16,7 @@ def regions(
 ) -> partition.Regions:
     """The cells of parameter space on which the best-response network, or the set of absorbing profiles, is constant.
 
-    `by` is "network" or "equilibria". By default it is "network" in games small enough for that.
+    `by` is "network" or "equilibria". By default it is "network" up to 2×2 games at memory one.
     `certificate` names a folder for evidence that `verify` checks.
     """
     repeated, budget = prepare_repeated(game, **options)

@@ -9,7 +9,7 @@ from enumerator.cli.verify import certificate_option
 by_option = click.option(
     "--by",
     type=click.Choice(["network", "equilibria"], case_sensitive=False),
-    help="What is constant on a cell.  [default: network, or equilibria if the game is too large for that]",
+    help="What is constant on a cell.  [default: network up to 2x2 at memory one, then equilibria]",
 )
 
 regions_option = click.option(

@@ -10,7 +10,7 @@ from enumerator.algebra.polynomials import DELTA
 from enumerator.budget import Budget
 from enumerator.errors import InputError
 from enumerator.games.game import RATES
-from enumerator.networks.labels import has_networks
+from enumerator.networks.labels import has_networks, is_small
 from enumerator.networks.located import LocatedCensus, LocatedResponses, places
 from enumerator.networks.plane import Plane, plane
 from enumerator.networks.regions import Regions, regions
@@ -19,7 +19,6 @@ from enumerator.repeated.census import Census, census
 from enumerator.repeated.game import RepeatedGame
 from enumerator.repeated.responses import Responses, responses
 
-_EXPLORED_STATES = 4
 _STRAIGHT_STEPS, _CURVED_STEPS = 100, 20  # of the slider; curves take far more room in the page
 
 
@@ -49,7 +48,7 @@ class Explorer:
 
 
 def explorer(repeated: RepeatedGame, vary: Sequence[str], budget: Budget) -> Explorer:
-    small = repeated.states <= _EXPLORED_STATES and has_networks(repeated)
+    small = is_small(repeated)
     if vary and not small:
         raise InputError("The page of a game this large has only tables. Drop --vary, or draw a slice with `phase`.")
     planes, omitted = _planes(repeated, vary, budget) if small else ({}, "The game is too large for one.")
@@ -58,7 +57,10 @@ def explorer(repeated: RepeatedGame, vary: Sequence[str], budget: Budget) -> Exp
     edges = responses(repeated, space) if has_networks(repeated) else None
     if not small or not edges:
         return Explorer(found, edges, omitted=f"{omitted} `phase` draws a slice.")
-    cells = regions(repeated, space, "network")
+    try:
+        cells = regions(repeated, space, "network")
+    except InputError as refusal:
+        return Explorer(found, edges, omitted=str(refusal))
     if not cells.cells:
         return Explorer(found, edges, cells, omitted="The regions are undecided.")
     points = {cell.number: cell.witness for cell in cells.cells}

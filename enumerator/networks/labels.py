@@ -20,6 +20,8 @@ from enumerator.smt.space import Space
 By = Literal["network", "equilibria"]
 Strategies = tuple[str, ...]
 
+SMALL_STATES = 4  # two actions each, at memory one
+
 
 class Group(NamedTuple):
     """The profiles that are absorbing under the same conditions."""
@@ -89,8 +91,13 @@ def has_networks(repeated: RepeatedGame) -> bool:
     return True
 
 
+def is_small(repeated: RepeatedGame) -> bool:
+    """Whether the game is of the paper's size, so that z3 can find its cells with every parameter free."""
+    return repeated.states <= SMALL_STATES and has_networks(repeated)
+
+
 def choose(by: By | None, repeated: RepeatedGame) -> By:
-    """By default, the finer partition where the game allows it."""
+    """By default, the finer partition in a small game."""
     if by is not None and by not in get_args(By):
         raise unknown("partition", by, get_args(By))
     if by == "network" and not has_networks(repeated):
@@ -98,7 +105,7 @@ def choose(by: By | None, repeated: RepeatedGame) -> By:
             f"This game has more than {limits.RESPONSE_OPPONENTS:,} opponents to respond to, which is the limit for "
             "cells by network. Use --by equilibria with all but one or two parameters fixed, or `network` at a point."
         )
-    return by or ("network" if has_networks(repeated) else "equilibria")
+    return by or ("network" if is_small(repeated) else "equilibria")
 
 
 def find_labels(repeated: RepeatedGame, space: Space, by: By) -> Labels:

@@ -18,6 +18,10 @@ from enumerator.repeated.game import RepeatedGame
 STRENGTHS = ("Dg", "Dr")
 """The dilemma strengths (T − R)/(R − P) and (P − S)/(R − P)."""
 
+# Ticks are floats.
+_DRAWN_SIZE = 10**100
+_DRAWN_DETAIL = 10**12
+
 
 @dataclass(frozen=True)
 class Plane:
@@ -100,7 +104,12 @@ def _axes(game: Game, names: Sequence[str], ranges: dict[str, Range]) -> tuple[R
             + " ".join(f"--vary {name}=LOW:HIGH" for name in unbounded)
             + "."
         )
-    return tuple(ranges.get(name) or Range(name, *span) for name, span in spans.items() if span)
+    axes = tuple(ranges.get(name) or Range(name, *span) for name, span in spans.items() if span)
+    for axis in axes:
+        size = max(abs(axis.low), abs(axis.high))
+        if not (size * _DRAWN_SIZE > 1 and size < _DRAWN_SIZE and size < (axis.high - axis.low) * _DRAWN_DETAIL):
+            raise InputError(f"The range of {axis.name} is too large, small or narrow to mark on an axis. Rescale it.")
+    return axes
 
 
 def _in_strengths(repeated: RepeatedGame) -> Game:

@@ -11,15 +11,17 @@ from enumerator.algebra.polynomials import DELTA, EPSILON
 from enumerator.errors import InputError, Undecided
 from enumerator.networks.basins import Basins, basins
 from enumerator.networks.faces import FIX_MORE, faces, is_sheet, network_pieces, rational_witness
-from enumerator.networks.labels import By, Label, Labels, Strategies, choose, find_labels, has_networks
+from enumerator.networks.labels import By, Label, Labels, Strategies, choose, find_labels, is_small
 from enumerator.networks.pieces import Describer
 from enumerator.networks.polygons import Polygon, Sheet
 from enumerator.networks.walls import Walls
 from enumerator.repeated.game import RepeatedGame
-from enumerator.repeated.response_map import tabulated
+from enumerator.repeated.response_map import responders, tabulated
 from enumerator.repeated.responses import Edge
 from enumerator.smt.partition import Piece, gap, overlap
 from enumerator.smt.space import Space
+
+EXPLORING_PARAMETERS = 6  # one player's four payoffs, δ and ε already give over a hundred networks
 
 
 @dataclass(frozen=True)
@@ -46,8 +48,14 @@ class Cell:
     @cached_property
     def basins(self) -> Basins | None:
         """Under simultaneous moves. A cell by equilibria can hold several networks, and so has none."""
-        edges = [(edge.player, edge.opponents, edge.response, edge.tied) for edge in self.edges]
-        return basins(tabulated(self.labels.repeated, edges)) if edges else None
+        repeated = self.labels.repeated
+        # A symmetric game lists only the first player's edges.
+        edges = [
+            (player, edge.opponents, edge.response, edge.tied)
+            for edge in self.edges
+            for player in (responders(repeated) if repeated.game.symmetric else [edge.player])
+        ]
+        return basins(tabulated(repeated, edges)) if edges else None
 
 
 @dataclass(frozen=True)
@@ -74,7 +82,8 @@ class Regions:
 
 def regions(repeated: RepeatedGame, space: Space, by: By | None = None) -> Regions:
     labels = Labels(repeated, choose(by, repeated))
-    check_slice(repeated, space)
+    _check_slice(repeated, space)
+    _check_exploration(labels, space)
     try:
         labels = find_labels(repeated, space, labels.by)
         return proved(Regions(labels, space.names, find_cells(labels, space), ()), space)
@@ -94,10 +103,10 @@ def proved(result: Regions, space: Space) -> Regions:
     return Regions(result.labels, result.free, result.cells, tuple(undecided))
 
 
-def check_slice(repeated: RepeatedGame, space: Space) -> None:
+def _check_slice(repeated: RepeatedGame, space: Space) -> None:
     """Past small games, the cells are too many for z3 to find one by one."""
     free = space.names
-    if has_networks(repeated) or len(free) <= (2 if repeated.memory <= 1 or _linear(repeated, space) else 1):
+    if is_small(repeated) or len(free) <= (2 if repeated.memory <= 1 or _linear(repeated, space) else 1):
         return
     payoffs = [name for name in free if name not in (DELTA, EPSILON)]
     rates = [name for name in free if name not in payoffs]
@@ -105,9 +114,18 @@ def check_slice(repeated: RepeatedGame, space: Space) -> None:
     to_plane = ",".join(f"{name}=…" for name in (*payoffs[2:], *rates))
     example = f' Or add --at "{to_plane}" for polygons.' if to_plane and len(payoffs) > 1 else ""
     raise InputError(
-        f"A game this large has too many cells with {', '.join(free)} free. Leave one parameter free, or fix delta "
-        f'and leave two in which the payoffs and assumptions are linear. Add --at "{to_line}" for intervals.{example}'
+        f"A game this large has too many cells with {', '.join(free)} free. Leave one parameter free, or two; past "
+        f'memory one, two need delta fixed and linear payoffs. Add --at "{to_line}" for intervals.{example}'
     )
+
+
+def _check_exploration(labels: Labels, space: Space) -> None:
+    if labels.by == "network" and not labels.repeated.exploration.is_zero() and len(space.names) > EXPLORING_PARAMETERS:
+        example = ",".join(f"{name}=…" for name in space.names[:-EXPLORING_PARAMETERS])
+        raise InputError(
+            f"With exploration, cells by network allow {EXPLORING_PARAMETERS} free parameters, but {len(space.names)} "
+            f'are free. Add --at "{example}", or use --by equilibria.'
+        )
 
 
 def find_cells(labels: Labels, space: Space) -> tuple[Cell, ...]:

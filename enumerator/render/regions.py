@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
-from enumerator.networks.labels import Label, Labels
+from enumerator.networks.labels import SMALL_STATES, Label, Labels
 from enumerator.networks.regions import Cell as Region
 from enumerator.networks.regions import Regions
 from enumerator.render import phrases
@@ -18,7 +18,6 @@ from enumerator.smt.partition import Piece
 
 _NAMED_PROFILES = 20
 _OPPONENT_COLUMNS = 12
-_PAPER_STATES = 4
 
 
 class LabelWriter:
@@ -26,7 +25,7 @@ class LabelWriter:
 
     def __init__(self, labels: Labels) -> None:
         self.labels, self.namer = labels, phrases.Namer(labels.repeated)
-        self.indexed = labels.repeated.states > _PAPER_STATES
+        self.indexed = labels.repeated.states > SMALL_STATES
         """Past the paper's games, cells point into one table of groups, since each holds thousands of profiles."""
 
     def header_json(self) -> dict[str, Any]:

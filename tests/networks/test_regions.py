@@ -171,6 +171,11 @@ def test_an_asymmetric_game_has_both_players_responses(tmp_path):
         assert_network_is_right(cell, truth)
 
 
+def test_three_players_without_memory_have_basins():
+    (cell,) = regions("public-goods", memory=0).cells
+    assert cell.basins.absorbing == ((("0", "0", "0"), 1),)
+
+
 def test_memory_two_has_exact_intervals_of_delta():
     result = regions("pd", memory=2, at="T=4,R=3,P=2,S=0")
     intervals = [interval for cell in result.cells for interval in cell.intervals]
@@ -242,6 +247,7 @@ def test_requests_too_large_are_refused_with_the_parameters_to_fix(refusal, monk
     assert '--at "T=…,R=…,P=…,S=…"' in refusal("regions", "pd", "--memory", 2, "--by", "equilibria")
     assert '--at "R=…"' in refusal("regions", "pd", "--memory", 2, "--at", "T=1,P=0.1,S=0")
     assert "--by equilibria" in refusal("regions", "three-prices", "--by", "network")
+    assert "allow 6 free parameters" in refusal("regions", "pd-vs-sh", "--explore")
     monkeypatch.setattr(faces, "SOLVED_FACES", 5)
     assert "more than 5 parts" in refusal("regions", "pd")
 

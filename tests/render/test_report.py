@@ -8,11 +8,12 @@ import pytest
 
 import enumerator
 
-BROWSER = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+BROWSER = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
 needs_browser = pytest.mark.skipif(BROWSER is None, reason="install Chromium or Chrome to test the page")
 
 DRIVER = """<script>
-const one = (selector) => document.querySelector(selector), all = (selector) => [...document.querySelectorAll(selector)];
+const one = (selector) => document.querySelector(selector);
+const all = (selector) => [...document.querySelectorAll(selector)];
 const texts = (selector) => all(selector).map((node) => node.textContent);
 const enter = (selector, value) => { one(selector).value = value; one(selector).dispatchEvent(new Event("input")); };
 const seen = {};

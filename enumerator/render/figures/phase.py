@@ -1,6 +1,7 @@
 """Phase diagrams, drawn from their boundaries."""
 
 from collections.abc import Sequence
+from decimal import Context
 from fractions import Fraction
 from math import ceil
 from typing import Any
@@ -18,6 +19,7 @@ from matplotlib.ticker import LogLocator, MaxNLocator
 
 from enumerator.algebra.polynomials import EPSILON
 from enumerator.errors import excerpt
+from enumerator.games.game import RATES
 from enumerator.networks.phase import Diagram, Patch
 from enumerator.render import phrases
 from enumerator.render.document import printable
@@ -64,8 +66,8 @@ def _frame(axes: Axes, diagram: Diagram, letter: str) -> None:
     axes.set(xlim=(float(x.low), float(x.high)), ylim=(float(y.low), float(y.high)))
     axes.set(xlabel=to_unicode(x.name), ylabel=to_unicode(y.name))
     repeated = diagram.labels.repeated
-    fixed = repeated.game.complete(repeated.game.fixed)
-    values = [to_unicode(f"{n} = {_decimal(v)}") for n, v in fixed.items() if n != EPSILON or v]
+    fixed = sorted(repeated.game.fixed.items(), key=lambda item: item[0] in RATES)
+    values = [to_unicode(f"{n} = {_decimal(v)}") for n, v in fixed if n != EPSILON or v]
     memory = [] if repeated.memory == 1 else [f"memory {repeated.memory}"]
     learner = [] if repeated.exploration.is_zero() else [dict(phrases.repeated_facts(repeated))["Learner"]]
     setting = ", ".join(map(str, [f"by {diagram.labels.by}", *memory, *learner]))
@@ -123,7 +125,7 @@ def _draw_counts(axes: Axes, diagram: Diagram) -> None:
     _fill(axes, diagram, list(scale.to_rgba(np.array(counts))), 0.12)
     ticks = LogLocator(subs=(1, 2, 5)) if logarithmic else MaxNLocator(integer=True)
     label = f"Absorbing profiles, in {len(counts):,} regions"
-    axes.figure.colorbar(scale, ax=axes, label=label, ticks=ticks, format="{x:,.0f}")
+    axes.figure.colorbar(scale, ax=axes, label=label, ticks=ticks, format="{x:,.0f}").minorticks_off()
 
 
 def _fill(axes: Axes, diagram: Diagram, colours: list[Any], width: float) -> None:
@@ -151,6 +153,7 @@ def _absorbing(diagram: Diagram, patch: Patch) -> tuple[object, ...]:
     return tuple(diagram.labels.absorbing(patch.label))
 
 
-def _decimal(value: Any) -> str:
+def _decimal(value: Fraction) -> str:
     """As a decimal where a short one is exact."""
-    return text if Fraction(text := f"{float(value):g}") == value else phrases.short(value)
+    rounded = Context(prec=6).divide(value.numerator, value.denominator)
+    return f"{rounded:g}" if rounded == value else phrases.short(value)

@@ -70,10 +70,10 @@ function arrow(node, target, mutual) {
 }
 
 function nodeMarks({ at: [x, y], digits, name, player, absorbing }) {
-  const side = 2 * NODE_RADIUS, style = absorbing ? "absorbing" : "";
+  const side = 2 * NODE_RADIUS - 2, style = absorbing ? "absorbing" : "";
   return svg("g", { transform: `translate(${x},${y})` },
     player === 1 ? svg("circle", { r: NODE_RADIUS, class: style })
-      : svg("rect", { x: -side / 2, y: -side / 2, width: side, height: side, rx: 7, class: style }),
+      : svg("rect", { x: -side / 2, y: -side / 2, width: side, height: side, rx: 8, class: style }),
     svg("text", { y: name ? -4 : 0 }, digits),
     svg("text", { y: 7, class: "name", ...(name.length > 6 && { textLength: 27, lengthAdjust: "spacingAndGlyphs" }) }, name));
 }
