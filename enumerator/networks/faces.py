@@ -16,6 +16,7 @@ from enumerator.smt.partition import Piece, refinements
 from enumerator.smt.space import Space
 
 SOLVED_FACES = 2_000  # each costs z3 a query for every later wall
+SOLVED_WALLS = 100  # even on a plane, that many give about as many faces
 LINES = 1_000  # n lines can cut a plane into n²/2 faces
 
 FIX_MORE = "Fix more parameters with --at, or narrow them with --assume."
@@ -24,9 +25,10 @@ FIX_MORE = "Fix more parameters with --at, or narrow them with --assume."
 def faces(walls: Walls, space: Space) -> list[Face]:
     if is_line(space):
         return _on_line(walls, space)
-    if walls.straight and is_sheet(space):
-        check_lines(walls)
+    if is_flat(walls, space):
+        check_walls(walls, LINES)
         return list(Sheet(space.names, space.assumptions, walls.conditions).faces(walls.conditions))
+    check_walls(walls, SOLVED_WALLS)
     found = _refine(space, [[(wall,), (wall.opposite,)] for wall in walls.conditions])
     return [sum(1 << index for index, wall in enumerate(walls.conditions) if wall in piece) for piece in found]
 
@@ -59,9 +61,14 @@ def rational_witness(piece: Piece, space: Space) -> dict[str, Fraction]:
     return rational
 
 
-def check_lines(walls: Walls) -> None:
-    if (count := len(walls.conditions)) > LINES:
-        raise InputError(f"This slice has {count:,} boundary lines, and the limit is {LINES:,}. {FIX_MORE}")
+def check_walls(walls: Walls, limit: int) -> None:
+    if (count := len(walls.conditions)) > limit:
+        raise InputError(f"This slice has {count:,} boundaries, and the limit for its kind is {limit:,}. {FIX_MORE}")
+
+
+def is_flat(walls: Walls, space: Space) -> bool:
+    """Whether the faces are polygons."""
+    return walls.straight and is_sheet(space)
 
 
 def is_line(space: Space) -> bool:

@@ -7,7 +7,7 @@ from enumerator.algebra.numbers import Point
 from enumerator.errors import InputError, Undecided
 from enumerator.games.game import RATES
 from enumerator.networks.faces import network_pieces, rational_witness
-from enumerator.networks.labels import Labels, choose, contains, find_edges, find_groups
+from enumerator.networks.labels import Labels, contains, find_edges, find_groups, is_small
 from enumerator.repeated.census import Census
 from enumerator.repeated.game import RepeatedGame
 from enumerator.repeated.profiles import Domain
@@ -59,12 +59,10 @@ def _points(
     quick = game.shape == (2, 2) and game.symmetric and repeated.memory == 1 and repeated.exploration.is_zero()
     if not (quick and game.free(RATES) if wanted is None else wanted):
         return None
+    if not is_small(repeated):
+        raise InputError("The Regions column is for games of up to four states. Drop --regions, or use `regions`.")
     try:
-        by = choose("network", repeated)
-    except InputError:
-        raise InputError("This game is too large for cells by network. Drop --regions.") from None
-    try:
-        labels = Labels(repeated, by, find_groups(repeated, space), tuple(edges or find_edges(repeated, space)))
+        labels = Labels(repeated, "network", find_groups(repeated, space), tuple(edges or find_edges(repeated, space)))
         points = [rational_witness(piece, space) for piece in network_pieces(labels.edges, space)]
         labelled = {labels.at(point): point for point in points}
         return {number: labelled[label] for label, number in labels.numbers(labelled, space).items()}

@@ -10,7 +10,7 @@ from enumerator.algebra.numbers import Point
 from enumerator.algebra.polynomials import DELTA, EPSILON
 from enumerator.errors import InputError, Undecided
 from enumerator.networks.basins import Basins, basins
-from enumerator.networks.faces import FIX_MORE, faces, is_sheet, network_pieces, rational_witness
+from enumerator.networks.faces import FIX_MORE, faces, is_flat, is_line, is_sheet, network_pieces, rational_witness
 from enumerator.networks.labels import By, Label, Labels, Strategies, choose, find_labels, is_small
 from enumerator.networks.pieces import Describer
 from enumerator.networks.polygons import Polygon, Sheet
@@ -82,7 +82,7 @@ class Regions:
 
 def regions(repeated: RepeatedGame, space: Space, by: By | None = None) -> Regions:
     labels = Labels(repeated, choose(by, repeated))
-    _check_slice(repeated, space)
+    _check_slice(labels, space)
     _check_exploration(labels, space)
     try:
         labels = find_labels(repeated, space, labels.by)
@@ -103,10 +103,11 @@ def proved(result: Regions, space: Space) -> Regions:
     return Regions(result.labels, result.free, result.cells, tuple(undecided))
 
 
-def _check_slice(repeated: RepeatedGame, space: Space) -> None:
+def _check_slice(labels: Labels, space: Space) -> None:
     """Past small games, the cells are too many for z3 to find one by one."""
-    free = space.names
-    if is_small(repeated) or len(free) <= (2 if repeated.memory <= 1 or _linear(repeated, space) else 1):
+    repeated, free = labels.repeated, space.names
+    curved_allowed = repeated.memory <= 1 and labels.by == "equilibria"
+    if is_small(repeated) or len(free) <= (2 if curved_allowed or _linear(repeated, space) else 1):
         return
     payoffs = [name for name in free if name not in (DELTA, EPSILON)]
     rates = [name for name in free if name not in payoffs]
@@ -115,7 +116,8 @@ def _check_slice(repeated: RepeatedGame, space: Space) -> None:
     example = f' Or add --at "{to_plane}" for polygons.' if to_plane and len(payoffs) > 1 else ""
     raise InputError(
         f"A game this large has too many cells with {', '.join(free)} free. Leave one parameter free, or two; past "
-        f'memory one, two need delta fixed and linear payoffs. Add --at "{to_line}" for intervals.{example}'
+        f"memory one or by network, two need delta fixed and linear payoffs. "
+        f'Add --at "{to_line}" for intervals.{example}'
     )
 
 
@@ -129,10 +131,12 @@ def _check_exploration(labels: Labels, space: Space) -> None:
 
 
 def find_cells(labels: Labels, space: Space) -> tuple[Cell, ...]:
-    described = _by_network(labels, space) if labels.by == "network" else _by_equilibria(labels, space)
+    walls = Walls([domain.conditions for domain in labels.domains])
+    # Where z3 must find the faces, intersecting edges is the shorter way to a network.
+    by_edges = labels.by == "network" and not (is_line(space) or is_flat(walls, space))
+    described = _from_edges(labels, space) if by_edges else _from_faces(labels, walls, space)
     witnesses = {label: rational_witness(pieces[0], space) for label, pieces in described.items()}
-    walls = Walls([piece for pieces in described.values() for piece in pieces])
-    sheet = Sheet(space.names, space.assumptions, walls.conditions) if walls.straight and is_sheet(space) else None
+    sheet = Sheet(space.names, space.assumptions, walls.conditions) if is_flat(walls, space) else None
     return tuple(
         Cell(
             labels,
@@ -147,13 +151,12 @@ def find_cells(labels: Labels, space: Space) -> tuple[Cell, ...]:
     )
 
 
-def _by_network(labels: Labels, space: Space) -> dict[Label, tuple[Piece, ...]]:
+def _from_edges(labels: Labels, space: Space) -> dict[Label, tuple[Piece, ...]]:
     pieces = space.budget.track("Describing cells", network_pieces(labels.edges, space), FIX_MORE)
     return {labels.at(rational_witness(piece, space)): (space.irredundant(piece),) for piece in pieces}
 
 
-def _by_equilibria(labels: Labels, space: Space) -> dict[Label, tuple[Piece, ...]]:
-    walls = Walls([domain.conditions for domain in labels.domains])
+def _from_faces(labels: Labels, walls: Walls, space: Space) -> dict[Label, tuple[Piece, ...]]:
     found, members = faces(walls, space), defaultdict(list)
     for index, face in enumerate(found):
         members[walls.domains(face)].append(index)
