@@ -13,8 +13,9 @@ from enumerator.dynamics.field import NEUTRAL, Array, Field, eigenvalues
 from enumerator.dynamics.integration import Orbit, advance, orbits
 
 LEGS = (5, 5, 10, 20, 40, 80, 160, 320)  # after each, trajectories that have arrived are dropped
-TRANSIENT = 40  # cycles are sought only after this time; the exploration term forgets the start at rate 1
-TOLERANCE = 1e-5
+LEG_STEPS = 2_000  # cuts a leg short where a large τ makes play oscillate very fast
+TRANSIENT = 80  # cycles are sought only after this time; the exploration term forgets the start at rate 1
+TOLERANCE = 1e-4  # of one step; collocation refines any cycle that turns up
 TRIES = 3  # to close an orbit, at one parameter value after one leg
 LATE_RADIUS = 0.2  # at the very end, a trajectory this near a weak attractor counts as having arrived
 UNSETTLED = -1
@@ -41,14 +42,15 @@ def explore(vector_field: Field, landscapes: Sequence[Landscape], starts: Array,
         active = np.flatnonzero(fates == UNSETTLED)
         if not len(active) or budget.remaining <= 0:
             break
-        points[active], time = advance(vector_field, points[active], leg, TOLERANCE), time + leg
+        points[active], time = advance(vector_field, points[active], leg, TOLERANCE, LEG_STEPS, budget), time + leg
         for k in np.unique(owners[active]):
             rows = active[owners[active] == k]
             fates[rows] = _arrivals(vector_field, landscapes[k], points[rows], late=leg == LEGS[-1])
-        if time >= TRANSIENT:
+        if time >= TRANSIENT and budget.remaining > 0:
             unsettled = [np.flatnonzero((fates == UNSETTLED) & (owners == k)) for k in range(len(landscapes))]
             if len(scouts := np.concatenate([rows[:TRIES] for rows in unsettled])):
-                for row, orbit in zip(scouts, orbits(vector_field, points[scouts], leg, TOLERANCE), strict=True):
+                scouted = orbits(vector_field, points[scouts], leg, TOLERANCE, LEG_STEPS)
+                for row, orbit in zip(scouts, scouted, strict=True):
                     _seek_cycle(vector_field, landscapes[owners[row]], orbit)
     for landscape, own in zip(landscapes, fates.reshape(len(landscapes), len(starts)), strict=True):
         landscape.fates = own

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -82,10 +83,16 @@ class Folds(Defining):
         def coefficients(point: Array) -> tuple[float, float, float]:
             return fold_coefficients(self.field, self.core(point), self.vector(point))
 
-        return [
+        events = [
             *_zeros(step, CUSP, lambda point: coefficients(point)[1]),
             *_zeros(step, BOGDANOV_TAKENS, lambda point: coefficients(point)[2]),
         ]
+        return [event if self._simple(event.point) else replace(event, kind=BRANCH) for event in events]
+
+    def _simple(self, point: Array) -> bool:
+        """Both tests also change sign where the curve meets a branch point, which gives J a second null vector."""
+        sizes = np.linalg.svd(state_jacobian(self.field, self.core(point)), compute_uv=False)
+        return bool((sizes < 1e-6).sum() < 2)
 
 
 class Hopfs(Defining):

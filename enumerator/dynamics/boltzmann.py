@@ -10,6 +10,7 @@ from math import prod
 
 import numpy as np
 
+from enumerator.budget import Budget
 from enumerator.dynamics.field import Array
 from enumerator.dynamics.rest_search import search
 from enumerator.dynamics.simplices import Simplices
@@ -38,7 +39,7 @@ class Boltzmann:
 
     def __call__(self, points: Array) -> Array:
         means = self._expect(self._distribution(points), self._means)
-        gain = (self._monomials(points)[..., None, :] @ means)[..., 0, :]
+        gain = np.einsum("...t,...tn->...n", self._monomials(points), means)
         return np.asarray(gain - self.exploration * points[..., : self.dimension])
 
     def linearise(self, points: Array) -> tuple[Array, Array]:
@@ -72,10 +73,10 @@ class Boltzmann:
     def sample(self, count: int, random: np.random.Generator) -> Array:
         return self.simplices.uniform(count, random)
 
-    def rest_points(self, parameters: Array) -> list[Array]:
+    def rest_points(self, parameters: Array, budget: Budget) -> list[Array]:
         origins = np.pad(parameters, ((0, 0), (self.dimension, 0)))
         reach = np.array([abs(self.advantages(origin)).max() for origin in origins])
-        return search(self, self.simplices, parameters, reach)
+        return search(self, self.simplices, parameters, reach, budget)
 
     def section(self, parameter: int, value: float) -> "Boltzmann":
         coefficients = self.coefficients * value ** self.exponents[:, [parameter]]
@@ -83,9 +84,10 @@ class Boltzmann:
         return Boltzmann(self.simplices, coefficients, exponents, self.exploration)
 
     def _distribution(self, points: Array) -> Array:
-        scores = points[..., : self.dimension] @ self._played.T
-        weights = np.exp(scores - scores.max(axis=-1, keepdims=True))
-        return np.asarray(weights / weights.sum(axis=-1, keepdims=True))
+        # Outcomes go on the first axis, because numpy reduces a short last axis slowly.
+        scores = self._played @ points.reshape(-1, points.shape[-1])[:, : self.dimension].T
+        weights = np.exp(scores - np.maximum.reduce(scores))
+        return np.asarray(weights / np.add.reduce(weights)).T.reshape(*points.shape[:-1], len(scores))
 
     def _monomials(self, points: Array) -> Array:
         return np.asarray((points[..., None, self.dimension :] ** self._powers[0]).prod(axis=-1))

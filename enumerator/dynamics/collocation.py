@@ -116,17 +116,19 @@ class Loop:
     def on(self, widths: Array) -> Loop:
         return Loop(self.field, widths, np.append(self.at(node_times(widths)), self.unknowns[-2:]))
 
-    def better_mesh(self) -> Array:
-        """Widths that give every interval the same defect, which is largest at an interval's ends."""
+    def remeshed(self) -> Loop:
+        """On a mesh that gives every interval the same defect, unless this mesh is nearly as good."""
         ends = self.field(self.points(self.nodes[:, [0, -1]])) * (self.period * self.widths)[:, None, None]
         defect = abs(_NODE_SLOPES[[0, -1]] @ self.nodes - ends).max(axis=(1, 2))
         needed = np.maximum((defect / (DEFECT * min(self.amplitude, 1))) ** (1 / (DEGREE + 1)), 0.4)
+        if needed.max() < 1.2 and needed.mean() > 0.5:
+            return self
         needed = np.maximum(needed, 0.8 * np.maximum(np.roll(needed, 1), np.roll(needed, -1)))
         count = max(FEWEST_INTERVALS, int(np.ceil(needed.sum())))
         if count > MOST_INTERVALS:
             raise Diverged(f"the cycle needs more than {MOST_INTERVALS} mesh intervals")
         shares, edges = np.cumsum(np.append(0, needed)), np.cumsum(np.append(0, self.widths))
-        return np.asarray(np.diff(np.interp(np.linspace(0, shares[-1], count + 1), shares, edges / edges[-1])))
+        return self.on(np.diff(np.interp(np.linspace(0, shares[-1], count + 1), shares, edges / edges[-1])))
 
     def condense(self, forcing: Array | float = 0.0) -> Array:
         """For each interval, the Newton update of its nodes as a matrix.

@@ -10,9 +10,9 @@ from enumerator.dynamics.attractors import same_cycle
 from enumerator.dynamics.collocation import DEGREE, FEWEST_INTERVALS, Loop
 from enumerator.dynamics.continuation import Diverged, Event, Path, Piece, follow, follow_both_ways
 from enumerator.dynamics.cycles import HOMOCLINIC, PERIOD_DOUBLING, SETTLED, SMALL, Cycles
-from enumerator.dynamics.field import Array, Box, Field
+from enumerator.dynamics.field import Array, Box, Field, distinct
 from enumerator.dynamics.normal_forms import hopf_modes
-from enumerator.dynamics.rest_branches import BRANCH, FOLD, HOPF, Branches, Curves, distinct
+from enumerator.dynamics.rest_branches import BRANCH, FOLD, HOPF, Branches, Curves
 
 GENERATIONS = 3  # of families that branch from families; a cascade of period doublings never ends
 FAMILIES = 40  # near a homoclinic orbit to a saddle-focus there are infinitely many
@@ -31,6 +31,11 @@ class Family:
 def loop_of(place: Event | Piece, point: Array) -> Loop:
     assert isinstance(place.step.system, Cycles)
     return place.step.system.loop(point)
+
+
+def piece_end(piece: Piece) -> Loop:
+    """The multipliers at the end of a whole step are known already."""
+    return loop_of(piece, piece.step.end if piece.last == 1 else piece.ends[1])
 
 
 class Families(Curves):

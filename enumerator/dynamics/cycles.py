@@ -76,8 +76,10 @@ class Cycles(System):
         old = self.loop(point)
         if old.period > LONGEST_PERIOD:
             raise Diverged(f"the period passed {LONGEST_PERIOD:g} with no saddle or fold to explain it")
-        loop = old.on(old.better_mesh())
+        loop = old.remeshed()
         system = Cycles(loop, self.box, self.folds, (*self.history, point[-2:]), old.exponents)
+        if loop is old:
+            return system, point, tangent / system.norm(tangent)
         tangent = replace(old, unknowns=tangent).on(loop.widths).unknowns
         return system, *system.correct(loop.unknowns, tangent * system.scales**2)[:2]
 
@@ -105,7 +107,7 @@ class Cycles(System):
             yield Event(step, step.locate(lambda point: _gap(self._exponents(point), -1)), PERIOD_DOUBLING)
         counts = [int((exponents.real > 0).sum()) for exponents in (before, after)]
         if legible and abs(counts[1] - counts[0]) > doubles + crosses:
-            for position, angle, _ in crossings(step, self._exponents, *counts):
+            for position, angle in crossings(step, self._exponents, *counts):
                 kind = PERIOD_DOUBLING if angle > np.pi - 1e-6 else TORUS if angle else BRANCH
                 if not {PERIOD_DOUBLING: doubles, BRANCH: crosses}.get(kind):
                     yield Event(step, position, kind)
@@ -188,5 +190,6 @@ def settle(guess: Loop) -> Loop:
         loop = system.loop(system.pin(guess.unknowns)[0])
         if loop.amplitude < SMALL / 2:
             raise Diverged("the cycle shrank to a rest point")
-        guess = loop.on(loop.better_mesh())
+        if (guess := loop.remeshed()) is loop:
+            break
     return loop

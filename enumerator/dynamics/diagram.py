@@ -20,13 +20,13 @@ from enumerator.dynamics.bifurcations import (
     place,
 )
 from enumerator.dynamics.continuation import CLOSED, RANGE, Event, Path, in_sequence
-from enumerator.dynamics.cycle_families import Families, Family, loop_of
+from enumerator.dynamics.cycle_families import Families, Family, loop_of, piece_end
 from enumerator.dynamics.cycles import HOMOCLINIC, SNIC, ghosts_on, saddle_on
-from enumerator.dynamics.field import Array, eigenvalues
+from enumerator.dynamics.field import Array, distinct, eigenvalues
 from enumerator.dynamics.invariant_sets import Cycle, RestPoint, describe_cycle, describe_rest_point, in_order
 from enumerator.dynamics.model import Model, make_model
 from enumerator.dynamics.normal_forms import hopf_modes, lyapunov_coefficient
-from enumerator.dynamics.rest_branches import FOLD, HOPF, Branches, cuts, distinct, inside
+from enumerator.dynamics.rest_branches import FOLD, HOPF, Branches, cuts, inside
 from enumerator.games.game import Game
 from enumerator.games.ranges import Range
 
@@ -188,8 +188,9 @@ def _branch(model: Model, paths: list[Path]) -> Branch:
 
 
 def _family(model: Model, family: Family) -> CycleFamily:
-    pieces = in_sequence(family.paths)
-    loops = [loop_of(piece, piece.ends[0]) for piece in pieces] + [loop_of(pieces[-1], pieces[-1].ends[1])]
+    *before, after = ([piece_end(piece) for piece in path.pieces] for path in family.paths)
+    start = loop_of(next(piece for path in family.paths for piece in path.pieces), family.paths[0].start)
+    loops = [*(loop for side in before for loop in side[::-1]), start, *after]
     growth = [loop.exponents[0].real for loop in loops]
     return CycleFamily(
         (family.origin.kind if family.origin else family.paths[0].end, family.paths[-1].end),

@@ -3,14 +3,18 @@
 A *point* is the state u followed by the parameters λ. Leading axes of an array run over many points.
 """
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from enumerator.budget import Budget
+
 Array = NDArray[Any]
+Item = TypeVar("Item")
 
 NEUTRAL = 1e-7  # growth rates this near zero have no reliable sign
 
@@ -33,7 +37,7 @@ class Field(Protocol):
     def sample(self, count: int, random: np.random.Generator) -> Array:
         """States from which to start trajectories."""
 
-    def rest_points(self, parameters: Array) -> list[Array]:
+    def rest_points(self, parameters: Array, budget: Budget) -> list[Array]:
         """For each row of `parameters`, the points with f = 0 that a search finds."""
 
     def section(self, parameter: int, value: float) -> "Field":
@@ -73,6 +77,15 @@ def eigenvalues(field: Field, points: Array) -> Array:
 
 def by_growth(exponents: Array) -> Array:
     return np.sort(exponents.astype(complex))[..., ::-1]
+
+
+def distinct(items: Iterable[Item], same: Callable[[Item, Item], bool]) -> list[Item]:
+    """The first of each group of items that are the same to within a tolerance."""
+    kept: list[Item] = []
+    for item in items:
+        if not any(same(item, other) for other in kept):
+            kept.append(item)
+    return kept
 
 
 def index_sum(spectra: Array) -> int | None:

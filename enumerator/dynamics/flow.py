@@ -10,7 +10,7 @@ from enumerator.dynamics import replicator
 from enumerator.dynamics.attractors import UNSETTLED, Landscape, explore
 from enumerator.dynamics.bifurcations import Loss, missing_rest_point, overtime
 from enumerator.dynamics.field import Array
-from enumerator.dynamics.integration import STEPS, Orbit, orbits
+from enumerator.dynamics.integration import Orbit, orbits
 from enumerator.dynamics.invariant_sets import Cycle, RestPoint, describe_cycle, describe_rest_point, in_order
 from enumerator.dynamics.model import Model, make_model
 from enumerator.dynamics.simplices import Strategies
@@ -19,6 +19,7 @@ from enumerator.games.game import Game
 
 SAMPLES = 100_000  # starts for the basins, which then have a standard error under 0.002
 TRAJECTORIES = 1_000  # each is kept whole
+STEPS = 20_000  # in one trajectory
 DURATION = 60.0  # in the field's time, unless the user gives one
 TOLERANCE = 1e-9  # of one step of a trajectory that is shown
 
@@ -81,7 +82,7 @@ def phase_portrait(
     for_basins, for_trajectories = np.random.default_rng(seed).spawn(2)
     sampled, cycles = model.field.sample(samples, for_basins), []
     if equalisers is None:
-        landscape = Landscape(1.0, in_order(model, model.field.rest_points(np.ones((1, 1)))[0]), [])
+        landscape = Landscape(1.0, in_order(model, model.field.rest_points(np.ones((1, 1)), budget)[0]), [])
         explore(model.field, [landscape], sampled, budget)
         rest_points = [describe_rest_point(model, point) for point in landscape.rest_points]
         cycles, fates = [describe_cycle(model, loop) for loop in landscape.cycles], landscape.fates
@@ -94,7 +95,7 @@ def phase_portrait(
     given = [model.field.simplices.logits(np.log(np.concatenate(start))) for start in starts]
     states = np.vstack([*given, model.field.sample(random_starts, for_trajectories)])
     span = DURATION if duration is None else duration * model.rate
-    trajectories = [Trajectory(model, orbit) for orbit in orbits(model.field, _points(states), span, TOLERANCE)]
+    trajectories = [Trajectory(model, orbit) for orbit in orbits(model.field, _points(states), span, TOLERANCE, STEPS)]
     lost += [
         Loss(f"the end of trajectory {k}", {"time": float(own.times[-1])}, f"it needs more than {STEPS:,} steps")
         for k, own in enumerate(trajectories, start=1)

@@ -5,14 +5,12 @@ scipy's integrators share one step size among all components, and take longer to
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
 
 import numpy as np
 
+from enumerator.budget import Budget
 from enumerator.dynamics.continuation import hermite
 from enumerator.dynamics.field import Array, Field
-
-STEPS = 20_000  # in one call; trajectories that need more stop early
 
 _STAGES = [
     np.array(row)
@@ -44,39 +42,40 @@ class Orbit:
         return hermite(share, self.states[k - 1], self.states[k], *slopes)
 
 
-def advance(field: Field, points: Array, duration: float, tolerance: float, steps: int = STEPS) -> Array:
+def advance(field: Field, points: Array, duration: float, tolerance: float, steps: int, budget: Budget) -> Array:
     """Where the points are after `duration`, or after `steps` steps if that is sooner."""
     points = points.copy()
-    for _ in islice(_steps(field, points, duration, tolerance), steps + 1):
-        pass
+    for _ in _steps(field, points, duration, tolerance, steps):
+        if budget.remaining <= 0:
+            break
     return points
 
 
-def orbits(field: Field, points: Array, duration: float, tolerance: float) -> list[Orbit]:
-    history = _steps(field, points.copy(), duration, tolerance)
+def orbits(field: Field, points: Array, duration: float, tolerance: float, steps: int) -> list[Orbit]:
+    history = _steps(field, points.copy(), duration, tolerance, steps)
     owners, *columns = map(np.concatenate, zip(*history, strict=True))
     return [Orbit(*(column[owners == k] for column in columns)) for k in range(len(points))]
 
 
-def _steps(field: Field, points: Array, duration: float, tolerance: float) -> Iterator[tuple[Array, ...]]:
+def _steps(field: Field, points: Array, duration: float, tolerance: float, steps: int) -> Iterator[tuple[Array, ...]]:
     """Move `points` in place. After each step, yield the rows that moved, their times, states and velocities."""
     n, rows = field.dimension, np.arange(len(points))
     times, velocities = np.zeros(len(points)), field(points)
     sizes = 0.1 / (1 + abs(velocities).max(axis=1))
     yield rows, times.copy(), points[:, :n].copy(), velocities.copy()
-    for _ in range(STEPS):
+    for _ in range(steps):
         if not len(rows := rows[times[rows] < duration * (1 - 1e-12)]):
             return
         size = np.minimum(sizes[rows], duration - times[rows])[:, None]
-        start, trial, slopes = points[rows, :n], points[rows], np.empty((len(rows), n, len(_ERROR)))
-        slopes[..., 0] = velocities[rows]
+        start, trial, slopes = points[rows, :n], points[rows], np.empty((len(_ERROR), len(rows), n))
+        slopes[0], flat = velocities[rows], slopes.reshape(len(_ERROR), -1)
         for stage, weights in enumerate(_STAGES, start=1):
-            trial[:, :n] = start + size * (slopes[..., :stage] @ weights)
-            slopes[..., stage] = field(trial)
-        error = (abs(size * (slopes @ _ERROR)) / (1 + abs(start) / 100)).max(axis=1) / tolerance
+            trial[:, :n] = start + size * (weights @ flat[:stage]).reshape(-1, n)
+            slopes[stage] = field(trial)
+        error = (abs(size * (_ERROR @ flat).reshape(-1, n)) / (1 + abs(start) / 100)).max(axis=1) / tolerance
         sizes[rows] = size[:, 0] * np.clip(0.85 * (error + 1e-10) ** -0.2, 0.2, 5)
         good = error <= 1
         moved = rows[good]
         times[moved] += size[good, 0]
-        points[moved], velocities[moved] = trial[good], slopes[good, :, -1]
+        points[moved], velocities[moved] = trial[good], slopes[-1, good]
         yield moved, times[moved], trial[good, :n], velocities[moved]

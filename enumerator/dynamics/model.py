@@ -22,6 +22,7 @@ SETTINGS = (TAU, ALPHA)
 DIMENSION = 40  # independent probabilities; the work on a cycle grows as the cube
 OUTCOMES = 1_024  # every evaluation of the field sums over them
 LOGIT = 1e6  # τ times a payoff difference; beyond it, rounding in the logits exceeds the tolerances
+SEEDED_VALUES = 300  # over ten times the default
 SCALE = Fraction(10) ** 100  # keeps every coefficient, rate and period within floating point
 
 
@@ -121,6 +122,11 @@ def _check_ranges(game: Game, ranges: Sequence[Range]) -> None:
             raise InputError(f"{name} is varied and also given by --at, an equation or another --vary. Keep one.")
         if name != TAU and name not in game.parameters:
             raise InputError(f"Varying {name} cannot change the portrait. Vary tau or a payoff parameter.")
+        if (varied.steps or 0) > SEEDED_VALUES:
+            raise InputError(
+                f"STEPS is the number of values of {name} at which the search starts, and the limit is "
+                f"{SEEDED_VALUES}. It does not affect the accuracy; leave it out."
+            )
         if varied.high - varied.low < max(abs(varied.low), abs(varied.high)) / 10**6:
             raise InputError(f"The range of {name} is under a millionth of its values. Widen it.")
     # A range may end on the boundary of a strict assumption, so the ends are tried from just inside.

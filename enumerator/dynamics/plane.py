@@ -21,7 +21,7 @@ from enumerator.dynamics.continuation import Diverged, Event, Path, between, fol
 from enumerator.dynamics.field import Array
 from enumerator.dynamics.model import Model, make_model
 from enumerator.dynamics.normal_forms import hopf_modes
-from enumerator.dynamics.rest_branches import FOLD, HOPF, Branches
+from enumerator.dynamics.rest_branches import BRANCH, FOLD, HOPF, Branches
 from enumerator.games.game import Game
 from enumerator.games.ranges import Range
 
@@ -115,7 +115,7 @@ class _Atlas:
         if in_sequence(paths):
             self.curves.append(_curve(self.model, system.kind, paths, origin))
         for event in (event for path in paths for event in path.events):
-            if event.kind in (CUSP, BOGDANOV_TAKENS, GENERALIZED_HOPF) and not any(
+            if event.kind in (CUSP, BOGDANOV_TAKENS, GENERALIZED_HOPF, BRANCH) and not any(
                 event.kind == other.kind and self._close(_core(event), _core(other)) for other in self.special
             ):
                 self.special.append(event)

@@ -19,7 +19,8 @@ from enumerator.dynamics.simplices import Strategies
 LEGS, LEG_STEPS = 8, 60  # steps lengthen without bound as play settles, so they measure patience better than time
 LEG_TIME = 1e6
 REGRET = 1e-6  # play has settled once no action beats the mean by this share of the payoffs' spread
-EXTINCT = 1e-3
+SPEED = 1e-9  # and no probability moves faster than this
+EXTINCT, NEAR = 1e-6, 1e-3
 
 
 class Equaliser(NamedTuple):
@@ -44,9 +45,10 @@ def fates(model: Model, known: Sequence[RestPoint], starts: Array, budget: Budge
     for _ in range(LEGS):
         if not len(active := np.flatnonzero(found == UNSETTLED)) or budget.remaining <= 0:
             break
-        points[active] = advance(model.field, points[active], LEG_TIME, TOLERANCE, LEG_STEPS)
+        points[active] = advance(model.field, points[active], LEG_TIME, TOLERANCE, LEG_STEPS, budget)
         profiles = model.field.observe(points[active])
-        settled = growth(model, profiles).max(axis=1) < REGRET
+        rates = growth(model, profiles)
+        settled = (rates.max(axis=1) < REGRET) & (abs(profiles * rates).max(axis=1) < SPEED)
         found[active[settled]] = _limits(known, profiles[settled])
     return found
 
@@ -67,13 +69,14 @@ def _eigenvalues(model: Model, profile: Array) -> Array:
 
 
 def _limits(known: Sequence[RestPoint], profiles: Array) -> Array:
-    """An isolated rest point that is near, or else the smallest continuum whose support holds the profile's."""
-    misfits = [np.full(len(profiles), np.inf)]
+    """Of the rest points that are near and the continua that use the same actions or more, the one using fewest."""
+    sizes = [np.full(len(profiles), np.inf)]
     for point in known:
         own = np.concatenate(point.strategies)
         if point.stability == CONTINUUM:
-            misfits.append(np.where((profiles[:, own == 0] < EXTINCT).all(axis=1), np.count_nonzero(own), np.inf))
+            fits, size = (profiles[:, own == 0] < EXTINCT).all(axis=1), int(np.count_nonzero(own))
         else:
-            distance = abs(profiles - own).max(axis=1)
-            misfits.append(np.where(distance < EXTINCT, distance, np.inf))
-    return np.asarray(np.argmin(misfits, axis=0) + UNSETTLED)
+            # What is near the end of a continuum is more likely on the continuum.
+            fits, size = abs(profiles - own).max(axis=1) < NEAR, 0 if point.stable else len(own) + 1
+        sizes.append(np.where(fits, size, np.inf))
+    return np.asarray(np.argmin(sizes, axis=0) + UNSETTLED)

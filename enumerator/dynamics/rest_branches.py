@@ -1,8 +1,8 @@
 """Branches of rest points in one parameter, with their folds, branch points and Hopf points."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
+from functools import lru_cache
 from itertools import pairwise
-from typing import TypeVar
 
 import numpy as np
 
@@ -18,10 +18,8 @@ from enumerator.dynamics.continuation import (
     bordered_solve,
     follow_both_ways,
 )
-from enumerator.dynamics.field import Array, Box, Field, eigenvalues
-from enumerator.dynamics.stability import crossings
-
-Item = TypeVar("Item")
+from enumerator.dynamics.field import Array, Box, Field, distinct, eigenvalues
+from enumerator.dynamics.stability import SAME_POSITION, crossings
 
 FOLD, BRANCH, HOPF = "fold", "branch", "hopf"
 
@@ -41,25 +39,32 @@ class RestPoints(System):
         return bordered_solve(*self.field.linearise(point), border)
 
     def strain(self, step: Step) -> float:
-        points = step.at(np.array([0, 0.5, 1]))
-        start, middle, end = eigenvalues(self.field, points).real
+        start, middle, end = _growth_rates(self, step)
         # A parabola that dips through zero between its ends bends by over a quarter of the larger end.
         bend = abs(middle - (start + end) / 2) / (np.maximum(abs(start), abs(end)) / 5 + DIP)
-        return float(max(np.sqrt(bend.max()), np.ptp(self.field.observe(points), axis=0).max() / MOVE))
+        move = np.ptp(self.field.observe(np.array([step.start, step.end])), axis=0).max()
+        return float(max(np.sqrt(bend.max()), move / MOVE))
 
     def events(self, step: Step) -> list[Event]:
-        before, after = (eigenvalues(self.field, np.array([step.start, step.end])).real > 0).sum(axis=1)
-        events = [
-            Event(step, position, HOPF if frequency else FOLD if turns else BRANCH)
-            for position, frequency, turns in crossings(step, self.exponents, before, after)
-        ]
-        # The side branch of a pitchfork turns where its eigenvalue only touches zero.
-        if (turn := step.turning_point()) is not None and all(event.kind != FOLD for event in events):
-            events.append(Event(step, turn, BRANCH))
-        return events
+        before, after = (_growth_rates(self, step)[[0, -1]] > 0).sum(axis=1)
+        found = crossings(step, self.exponents, before, after)
+        events = [Event(step, position, HOPF if frequency else BRANCH) for position, frequency in found]
+        if (turn := step.turning_point()) is None:
+            return events
+        others = [event for event in events if event.kind == HOPF or abs(event.position - turn) > SAME_POSITION]
+        # An eigenvalue crosses zero at a fold, though a Hopf point close by may hide it from the count.
+        # On the side branch of a pitchfork it only touches zero.
+        crosses = (after - before - sum(event.kind == BRANCH for event in others)) % 2
+        return [*others, Event(step, turn, FOLD if crosses else BRANCH)]
 
     def exponents(self, point: Array) -> Array:
         return eigenvalues(self.field, point)
+
+
+@lru_cache(maxsize=1)
+def _growth_rates(system: RestPoints, step: Step) -> Array:
+    """The eigenvalues' real parts at the start, middle and end."""
+    return eigenvalues(system.field, np.array([step.start, step.at(0.5), step.end])).real
 
 
 class Curves:
@@ -94,7 +99,7 @@ class Branches(Curves):
         values = list(box.grid(slices)[:, 0])
         for _ in range(PASSES):
             known = len(self.bifurcations)
-            for seeds in field.rest_points(np.array(values)[:, None]):
+            for seeds in field.rest_points(np.array(values)[:, None], budget):
                 self._follow(seeds)
             for event in self.bifurcations[known:]:
                 if event.kind == BRANCH:
@@ -116,7 +121,7 @@ class Branches(Curves):
 
     def _follow(self, seeds: Iterable[Array]) -> None:
         for seed in seeds:
-            if self._known(seed):
+            if self.budget.remaining <= 0 or self._known(seed):
                 continue
             try:
                 point, tangent = self.system.pin(seed)
@@ -156,15 +161,6 @@ class Branches(Curves):
     def _same(self, event: Event, other: Event) -> bool:
         gap = abs(event.point - other.point)
         return event.kind == other.kind and gap[-1] < SAME_VALUE * self.box.unit[0] and gap.max() < 1e-3
-
-
-def distinct(items: Iterable[Item], same: Callable[[Item, Item], bool]) -> list[Item]:
-    """The first of each group of items that are the same to within a tolerance."""
-    kept: list[Item] = []
-    for item in items:
-        if not any(same(item, other) for other in kept):
-            kept.append(item)
-    return kept
 
 
 def cuts(box: Box, values: Iterable[float]) -> list[float]:

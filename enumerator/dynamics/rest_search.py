@@ -2,25 +2,31 @@
 
 import numpy as np
 
+from enumerator.budget import Budget
 from enumerator.dynamics.field import Array, Field, eigenvalues, index_sum
 from enumerator.dynamics.simplices import Simplices
+from enumerator.errors import InputError
 
 FEWEST_STARTS = 16  # in a round, at one parameter value
-ROUND_STARTS = 512  # in the first round, shared among the parameter values
+ROUND_STARTS = 64  # for each dimension in the first round, shared among the parameter values
 ROUNDS = 7  # each has twice the starts of the one before
-ITERATIONS = 30
+ITERATIONS = 22
+REST_POINTS = 1_500  # at one parameter value; random starts could not be trusted to find all of more
 BATCH = 2048  # bounds the memory of the Jacobians
 RESIDUAL = 1e-13  # relative to the largest logit that the game allows
 
 
-def search(field: Field, simplices: Simplices, parameters: Array, reach: Array) -> list[Array]:
+def search(field: Field, simplices: Simplices, parameters: Array, reach: Array, budget: Budget) -> list[Array]:
     """The rest points at each row of `parameters`, where no logit of a rest point exceeds `reach`.
 
     A row's search goes on until a round adds nothing and the indices sum to 1.
     """
     random = np.random.default_rng(0)
     found = [np.empty((0, field.dimension + parameters.shape[1])) for _ in parameters]
-    rows, count = list(range(len(parameters))), max(FEWEST_STARTS, ROUND_STARTS // len(parameters))
+    rows, count = (
+        list(range(len(parameters))),
+        max(FEWEST_STARTS, ROUND_STARTS * min(field.dimension, 16) // len(parameters)),
+    )
     for _ in range(ROUNDS):
         row_of = np.repeat(rows, count)
         scale = 1 + reach[row_of, None]
@@ -37,7 +43,7 @@ def search(field: Field, simplices: Simplices, parameters: Array, reach: Array) 
             found[row] = _distinct(field, candidates, RESIDUAL * (1 + reach[row]))
             if len(found[row]) == before and index_sum(eigenvalues(field, found[row])) in (1, None):
                 rows.remove(row)
-        if not rows:
+        if not rows or budget.remaining <= 0:
             break
         count *= 2
     return found
@@ -76,9 +82,11 @@ def _move(simplices: Simplices, logits: Array, step: Array, scale: Array) -> Arr
 
 def _distinct(field: Field, points: Array, residual: float) -> Array:
     """One point for each root. A nearly multiple root is known less sharply, so it absorbs a wider cluster."""
-    kept = []
+    kept: list[Array] = []
     points = points[abs(field(points)).max(axis=1).argsort()] if len(points) else points
     while len(points):
+        if len(kept) == REST_POINTS:
+            raise InputError(f"The dynamics has more than {REST_POINTS:,} rest points, which is the limit. Lower tau.")
         kept.append(points[0])
         jacobian = field.linearise(points[0])[1][:, : field.dimension]
         blur = 20 * residual / max(np.linalg.svd(jacobian, compute_uv=False)[-1], 1e-300)

@@ -23,7 +23,7 @@ def solve_ring(blocks: Array, weights: Array, corner: Array) -> tuple[Array, Arr
     pairs[:, :n, :n], pairs[:, :n, n : 2 * n] = first[..., n : 2 * n], first[..., :n]
     pairs[:, :n, 3 * n :] = first[..., 2 * n :]
     pairs[:, n:, :n], pairs[:, n:, 2 * n :] = second[..., :n], second[..., n:]
-    pairs = np.linalg.qr(pairs, mode="r")
+    pairs = np.asarray(np.linalg.qr(pairs, mode="r"))
     shared = np.linalg.solve(pairs[:, :n, :n], pairs[:, :n, n:])
     own, kept = np.arange(paired // 2), [*range(1, paired, 2), *range(paired, count)]
     carried, weights = weights[0:paired:2] @ shared, weights[kept]

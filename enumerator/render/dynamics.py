@@ -48,7 +48,7 @@ def dynamics_facts(game: Game, replicator: bool = False) -> list[tuple[str, Line
 def profile_text(game: Game, low: Strategies, high: Strategies | None = None) -> str:
     """With `high`, each probability is a range."""
     parts = [
-        [f"{a:.4g}–{b:.4g}" if high else f"{a:.6f}" for a, b in zip(*ends, strict=True)]
+        [f"{a:.4g}–{b:.4g}" if high else _probability(a) for a, b in zip(*ends, strict=True)]
         for ends in zip(low, high or low, strict=True)
     ]
     if _two_actions_each(game):
@@ -79,6 +79,10 @@ def loss_tables(losses: Sequence[Loss], limit: int) -> list[Table]:
 
 def flat(strategies: Strategies) -> list[float]:
     return [share for own in strategies for share in own]
+
+
+def _probability(share: float) -> str:
+    return f"{share:g}" if share in (0, 1) else f"{share:.6f}"
 
 
 def _cleaned(values: Sequence[complex]) -> list[complex]:

@@ -39,7 +39,7 @@ def bifurcation_figure(result: Diagram | Plane, entries: Sequence[int] = ()) -> 
         with new_figure(5, 4.4) as figure:
             _draw_plane(figure.add_subplot(), result)
             return _with_legend(figure)
-    entries = entries or telling_entries(result.game, np.vstack([branch.profiles for branch in result.branches]))
+    entries = entries or telling_entries(result.game, [row for branch in result.branches for row in branch.profiles])
     with new_figure(5.5, 2.4 + 1.5 * len(entries)) as figure:
         panels = figure.subplots(len(entries), sharex=True, squeeze=False)[:, 0]
         for axes, entry in zip(panels, entries, strict=True):

@@ -16,7 +16,7 @@ from enumerator.render.figures.canvas import COLOURS, new_figure
 
 _PATH, _CYCLE = COLOURS[5], COLOURS[3]
 _MARKERS: dict[str, dict[str, Any]] = {
-    "stable": {"marker": "o", "markerfacecolor": "black"},
+    "stable": {"marker": "o", "markerfacecolor": "black", "zorder": 6},
     "saddle": {"marker": "D", "markerfacecolor": COLOURS[1], "markersize": 5},
     "unstable": {"marker": "o", "markerfacecolor": "white"},
     "non-hyperbolic": {"marker": "s", "markerfacecolor": COLOURS[2]},
@@ -42,14 +42,14 @@ def portrait_figure(flows: Sequence[Flow], entries: Sequence[int] = (), titles: 
 def choose_entries(flow: Flow) -> list[int]:
     """Every independent probability if there are three at most, and otherwise those that vary most."""
     profiles = [np.concatenate(point.strategies) for point in flow.rest_points]
-    return telling_entries(flow.game, np.vstack([*profiles, *(cycle.orbit for cycle in flow.cycles)]))
+    return telling_entries(flow.game, [*profiles, *(row for cycle in flow.cycles for row in cycle.orbit)])
 
 
-def telling_entries(game: Game, profiles: Array) -> list[int]:
+def telling_entries(game: Game, profiles: Sequence[Array]) -> list[int]:
     simplices = Simplices(game.shape)
-    if simplices.dimension <= 3:
-        return list(simplices.free.tolist())
-    spread = np.ptp(profiles, axis=0).round(6)
+    if simplices.dimension <= 3 or not profiles:
+        return list(simplices.free[:3].tolist())
+    spread = np.ptp(np.array(profiles), axis=0).round(6)
     own = [int(np.where(simplices.owner == k, spread, -1).argmax()) for k in game.players if game.shape[k] > 1]
     return sorted(sorted(own, key=lambda entry: -spread[entry])[:3])
 
@@ -76,7 +76,14 @@ def add_portrait(figure: Figure, flow: Flow, entries: Sequence[int], place: tupl
         draw(cycle.orbit, color=_CYCLE, linestyle="-" if cycle.stable else "--", linewidth=1.4, label="cycle")
     for kind, marker in _MARKERS.items():
         if points := [np.concatenate(point.strategies) for point in flow.rest_points if point.stability == kind]:
-            draw(np.array(points), linestyle="", color="black", markeredgewidth=0.7, label=kind, zorder=5, **marker)
+            draw(
+                np.array(points),
+                linestyle="",
+                color="black",
+                markeredgewidth=0.7,
+                label=kind,
+                **({"zorder": 5} | marker),
+            )
     _frame(axes, [entry_label(flow.game, entry) for entry in entries])
     return axes
 
@@ -89,14 +96,15 @@ def _smooth_times(trajectory: Trajectory) -> Array:
 def _frame(axes: Any, labels: list[str]) -> None:
     for name, label in zip("xyz" if labels[1:] else "y", labels, strict=False):
         axes.set(**{f"{name}label": label, f"{name}lim": (0, 1), f"{name}ticks": (0, 0.5, 1)})
+        axes.set(**{f"{name}ticklabels": ("0", "0.5", "1")})
     if len(labels) == 1:
         axes.set(xlabel="time", xlim=(0, None))
     elif len(labels) == 2:
         axes.set_aspect("equal")
     else:
         axes.set_box_aspect((1, 1, 0.9), zoom=0.84)
-        axes.view_init(elev=20, azim=-62)
-        axes.tick_params(pad=-2)
+        axes.view_init(elev=20, azim=-55)
+        axes.tick_params(pad=-1, labelsize="small", grid_color="0.88", grid_linewidth=0.5)
         for axis in (axes.xaxis, axes.yaxis, axes.zaxis):
             axis.set_pane_color("none")
-            axis.labelpad = -3
+            axis.labelpad = -4

@@ -1,0 +1,73 @@
+"""The dynamics written directly in probabilities and solved by scipy, sharing nothing with the package."""
+
+from functools import reduce
+from itertools import product
+
+import numpy as np
+from scipy.integrate import solve_ivp
+from scipy.special import softmax
+
+import enumerator
+
+
+def arrays_of(shape, payoffs):
+    table = np.array([payoffs(*outcome) for outcome in product(*map(range, shape))], dtype=int)
+    return np.moveaxis(table.reshape(*shape, -1), -1, 0)
+
+
+def game_of(shape, payoffs):
+    return enumerator.from_arrays(*arrays_of(shape, payoffs))
+
+
+def random_arrays(shape, seed):
+    return np.moveaxis(np.random.default_rng(seed).integers(0, 10, (*shape, len(shape))), -1, 0)
+
+
+def velocity(arrays, tau, profile):
+    """Tuyls' equation. With tau None, the plain replicator equation."""
+    strategies, parts = np.split(profile, np.cumsum(arrays[0].shape)[:-1]), []
+    for player, (array, x) in enumerate(zip(arrays, strategies, strict=True)):
+        others = [*strategies[:player], *strategies[player + 1 :]]
+        payoffs = reduce(np.dot, others[::-1], np.moveaxis(array, player, 0))
+        gain = payoffs - x @ payoffs
+        parts.append(x * (gain if tau is None else tau * gain + x @ np.log(x) - np.log(x)))
+    return np.concatenate(parts)
+
+
+def solve(arrays, tau, profile, time):
+    """In logarithms, which keep the digits of tiny probabilities."""
+
+    def normalised(logs):
+        return np.concatenate([softmax(own) for own in np.split(logs, np.cumsum(arrays[0].shape)[:-1])])
+
+    def rates(_, logs):
+        x = normalised(logs)
+        return velocity(arrays, tau, x) / x
+
+    return normalised(solve_ivp(rates, (0, time), np.log(profile), "DOP853", rtol=1e-9, atol=1e-9).y[:, -1])
+
+
+def derivative(function, shape, profile):
+    """Of a map on profiles, within the simplices. Steps are relative, so that they suit tiny probabilities."""
+    firsts = np.cumsum(shape) - shape
+    pairs = [
+        (a, first + profile[first : first + size].argmax())
+        for first, size in zip(firsts, shape, strict=True)
+        for a in range(first, first + size)
+    ]
+    pairs, identity = [(a, largest) for a, largest in pairs if a != largest], np.eye(len(profile))
+    columns = []
+    for a, largest in pairs:
+        step = (size := 1e-5 * (profile[a] or 1)) * (identity[a] - identity[largest])
+        columns.append((function(profile + step) - function(profile - step)) / (2 * size))
+    return np.array(columns).T[[a for a, _ in pairs]]
+
+
+def spectrum(arrays, tau, strategies):
+    jacobian = derivative(lambda x: velocity(arrays, tau, x), arrays[0].shape, np.concatenate(strategies))
+    return np.linalg.eigvals(jacobian)
+
+
+def same_values(found, expected, tolerance):
+    gaps = abs(np.subtract.outer(found, expected))
+    return len(found) == len(expected) and max(gaps.min(axis=0).max(), gaps.min(axis=1).max()) < tolerance
