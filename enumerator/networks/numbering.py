@@ -1,7 +1,6 @@
-"""The numbers that Meylahn and Janssen's Table 7 gives to the twelve regions of the prisoner's dilemma.
+"""The numbers that Meylahn and Janssen give to their twelve regions. They are the same on every slice.
 
-The stag hunt, hawk-dove and concord have the same twelve, once payoffs are named by their rank. So a region keeps
-its number in all four games and on every slice of them.
+The prisoner's dilemma, stag hunt, hawk-dove and concord have the same regions once payoffs are named by rank.
 """
 
 from collections.abc import Mapping
@@ -11,6 +10,12 @@ from itertools import combinations
 from enumerator.algebra.polynomials import evaluate
 from enumerator.repeated.game import RepeatedGame
 from enumerator.smt.space import Space
+
+# In the order of Table 7, by whether the highest and the lowest payoff come from equal actions.
+_NUMBERS = {
+    (True, False): (6, 5, 8, 7, 9, 12, 10, 11, 1, 2, 3, 4),  # the stag hunt: one of those that give Table 3
+    (False, True): (7, 8, 3, 6, 1, 2, 5, 4, 12, 11, 10, 9),  # hawk-dove: the only one that gives Table 5
+}
 
 
 def has_paper_regions(repeated: RepeatedGame, space: Space) -> bool:
@@ -26,9 +31,15 @@ def has_paper_regions(repeated: RepeatedGame, space: Space) -> bool:
 
 def paper_number(repeated: RepeatedGame, point: Mapping[str, Fraction]) -> int:
     """The number of the region whose interior holds the point."""
-    lowest, low, high, highest = sorted(evaluate(row[0], point) for row in repeated.game.payoffs)
+    own = [evaluate(row[0], point) for row in repeated.game.payoffs]
+    lowest, low, high, highest = sorted(own)
     p, r = ((payoff - lowest) / (highest - lowest) for payoff in (low, high))
-    delta = evaluate(repeated.discount, point)
+    numbers = _NUMBERS.get((highest in own[::3], lowest in own[::3]), range(1, 13))
+    return numbers[_table_seven(p, r, evaluate(repeated.discount, point)) - 1]
+
+
+def _table_seven(p: Fraction, r: Fraction, delta: Fraction) -> int:
+    """In the prisoner's dilemma with T = 1 and S = 0."""
     grim, wsls = delta + r > 1 + delta * p, r * (1 + delta) > 1 + delta * p
     if delta < p:
         return 9 if wsls else 2 if grim else 1

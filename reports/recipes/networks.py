@@ -5,8 +5,6 @@ from pathlib import Path
 
 import enumerator
 
-# Region 12 as Tables 7, 3 and 5 describe it; each game numbers its regions in its own way. Table 3 does not tell
-# the stag hunt's region 12 from four others with the same absorbing pairs, so that point is one choice of five.
 REGION_12 = {
     "pd": "T=1,R=0.9,P=0.1,S=0,delta=0.65",
     "sh": "T=0.5,R=1,P=0.1,S=0,delta=0.65",

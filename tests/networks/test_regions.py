@@ -90,17 +90,13 @@ def test_the_cells_of_the_prisoners_dilemma_are_table_7_with_its_numbers():
     assert len(seen) == 12
 
 
-def test_the_regions_column_is_that_of_tables_1_and_5(run, run_json):
+def test_the_regions_column_is_that_of_tables_1_3_and_5(run, run_json):
     assert [p["regions"] for p in run_json("absorbing", "pd")["profiles"]] == [
         list(range(1, 13)),
         [2, 4, *range(6, 13)],
         [9, 10, 11, 12],
     ]
     assert "2, 4, 6–12" in run("responses", "pd").out
-    renumbered = dict(enumerate([7, 8, 3, 6, 1, 2, 5, 4, 12, 11, 10, 9], start=1))
-    ours = {
-        "".join(p["strategies"]): {renumbered[n] for n in p["regions"]} for p in run_json("absorbing", "hd")["profiles"]
-    }
     table_5 = {
         "10011001": {4, 5, 9, 10},
         "00011110": {1, 3, 7},
@@ -109,7 +105,10 @@ def test_the_regions_column_is_that_of_tables_1_and_5(run, run_json):
         "01001101": set(range(1, 9)),
         "00101011": {7, 8, 12},
     }
-    assert {pair: ours[pair] for pair in table_5} == table_5
+    table_3 = {"01110111": {1, 5, 6}, "11101110": {5, *range(7, 13)}, "01100110": {6, 8}}
+    for game, table in (("sh", table_3), ("hd", table_5)):
+        ours = {"".join(p["strategies"]): set(p["regions"]) for p in run_json("absorbing", game)["profiles"]}
+        assert {pair: ours[pair] for pair in table} == table
 
 
 def test_the_regions_column_is_by_request_outside_the_papers_setting(run_json, refusal):
