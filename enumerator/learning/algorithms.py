@@ -16,7 +16,8 @@ from enumerator.learning.settings import Settings
 from enumerator.repeated.game import Integers
 
 _SLICE = 2**24  # Q-values that a slice of steps may read: well under a second, so Ctrl-C and --max-time are felt
-_SAMPLES = 400
+_TRACE_SAMPLES = 400
+_SAMPLES = 40  # with memory there is no path to draw, and a table can be large
 _WINDOWS = 4
 _DRIFT = 0.1
 
@@ -34,10 +35,11 @@ class Ending(NamedTuple):
 
 def batch(arena: Arena, session: Session, settings: Settings, budget: Budget) -> Ending:
     """Settled if after the last batch both tables favour the strategies that were played in it."""
+    epsilon = float(settings.epsilon)
 
     def advance(start: int, stop: int) -> None:
         for done, until in _slices(arena, start, stop, budget):
-            kernels.batches(session, done, until, settings.batch, settings.epsilon, settings.alpha, _sarsa(arena))
+            kernels.batches(session, done, until, settings.batch, epsilon, settings.alpha, _sarsa(arena))
 
     rows = session.rows
     advance(0, settings.batch)
@@ -53,7 +55,7 @@ def online(arena: Arena, session: Session, settings: Settings, budget: Budget) -
     cooling = exp(-settings.decay)
     while steps < (end := min(changed + settings.stable, settings.steps)):
         for done, until in _slices(arena, steps, end, budget):
-            epsilon = settings.epsilon * exp(-settings.decay * done)
+            epsilon = float(settings.epsilon) * exp(-settings.decay * done)
             if last := kernels.epsilon_greedy(session, until - done, epsilon, cooling, settings.alpha, _sarsa(arena)):
                 changed = done + last
         steps = end
@@ -64,15 +66,16 @@ def boltzmann(arena: Arena, session: Session, settings: Settings, budget: Budget
     """Settled if no probability's mean differs by more than `_DRIFT` among the last `_WINDOWS` eighths of the run."""
     # Without a cap on α/x, one lucky reward for a rare action would throw the learner far from the flow.
     fastest = sqrt(settings.alpha) if settings.update == "adjusted" else settings.alpha
-    marks = [settings.steps * sample // _SAMPLES for sample in range(_SAMPLES + 1)]
+    count = _SAMPLES if arena.repeated.memory else _TRACE_SAMPLES
+    marks = [settings.steps * sample // count for sample in range(count + 1)]
     samples = [session.cells["q"].copy()]
     for start, stop in pairwise(marks):
         for done, until in _slices(arena, start, stop, budget):
             kernels.softmax(session, until - done, settings.tau, settings.alpha, fastest)
         samples.append(session.cells["q"].copy())
     policies = np.concatenate([_softmax(q, settings.tau) for q in arena.tables(np.array(samples))], axis=-1)
-    means = policies[-(_SAMPLES // 2) :].reshape(_WINDOWS, -1, policies[0].size).mean(axis=1)
-    settled = settings.steps >= _SAMPLES and np.ptp(means, axis=0).max() <= _DRIFT
+    means = policies[-(count // 2) :].reshape(_WINDOWS, -1, policies[0].size).mean(axis=1)
+    settled = settings.steps >= count and np.ptp(means, axis=0).max() <= _DRIFT
     return Ending(settings.steps, bool(settled), samples[-1], None if arena.repeated.memory else policies[:, 0])
 
 

@@ -62,7 +62,7 @@ def chunk_jobs(plan: Plan) -> list[dict[str, Any]]:
     shared = {
         "game": _describe(plan),
         "epsilon": str(plan.repeated.game.fixed[EPSILON]),
-        "settings": asdict(plan.settings),
+        "settings": asdict(plan.settings) | {"epsilon": str(plan.settings.epsilon)},
         "seed": plan.seed,
         "start": plan.start,
         "keep_q": plan.keep_q,
@@ -108,8 +108,8 @@ def _chunk(repeated: RepeatedGame, job: dict[str, Any], budget: Budget) -> list[
     # Only a process that runs learners pays for numba's start.
     from enumerator.learning.algorithms import ALGORITHMS
 
-    settings, players = Settings(**job["settings"]), len(repeated.game.shape)
-    arena = Arena(repeated, Fraction(job["game"]["delta"]))
+    settings = Settings(**job["settings"] | {"epsilon": Fraction(job["settings"]["epsilon"])})
+    arena, players = Arena(repeated, Fraction(job["game"]["delta"])), len(repeated.game.shape)
     start = None if job["start"] is None else repeated.actions[job["start"]]
     records, responses = [], []
     for number in range(*job["runs"]):

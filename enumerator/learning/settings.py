@@ -28,8 +28,8 @@ class Settings:
     """The learning rate: after each batch, or at each step."""
     steps: int = 0
     """The most in one run."""
-    epsilon: float = 0.0
-    """At the first step."""
+    epsilon: Fraction = Fraction(0)
+    """At the first step. It stays exact, for the verdicts and basins."""
     batch: int = 0
     batches: int = 0
     gamma: float | None = None
@@ -45,8 +45,8 @@ class Settings:
 
     @property
     def lasting_epsilon(self) -> Fraction:
-        """The rate at which the learners go on exploring, as the decimal that it prints as."""
-        return Fraction(0) if self.decay else Fraction(str(self.epsilon))
+        """The rate at which the learners go on exploring."""
+        return Fraction(0) if self.decay else self.epsilon
 
 
 TAKES: dict[str, tuple[str, ...]] = {
@@ -91,7 +91,7 @@ def _checked(algorithm: str, name: str, value: Any) -> Any:
     wording, holds = _RANGES[name]
     if not holds(value):
         raise InputError(f"{name} must {wording}, but it is {excerpt(str(value))}.")
-    return int(value) if name in COUNTS else float(value)
+    return int(value) if name in COUNTS else Fraction(value) if name == "epsilon" else float(value)
 
 
 def _batch(values: dict[str, Any]) -> Settings:
@@ -101,14 +101,14 @@ def _batch(values: dict[str, Any]) -> Settings:
     if "epsilon" not in values:
         # Rounded, so that the learners and the exact basins share one rational ε.
         gamma = values.get("gamma", 0.5)
-        epsilon = float(f"{settings.batch ** (-(1 - gamma) / 3):.{_EPSILON_DIGITS}g}")
+        epsilon = Fraction(f"{settings.batch ** (-(1 - gamma) / 3):.{_EPSILON_DIGITS}g}")
         settings = replace(settings, gamma=gamma, epsilon=epsilon)
     return replace(settings, steps=settings.batch * settings.batches)
 
 
 def _online(values: dict[str, Any], calvano: bool) -> Settings:
     decay = 0.0 if "epsilon" in values else 4e-6
-    usual = Settings("online", "random", 0.15, steps=10**7, epsilon=1.0, decay=decay, stable=100_000)
+    usual = Settings("online", "random", 0.15, steps=10**7, epsilon=Fraction(1), decay=decay, stable=100_000)
     # Under constant exploration the strategies may never settle, so only the paper's schedule gets its long cap.
     paper = replace(usual, init="uniform", steps=10**9 if values.get("decay", decay) else usual.steps)
     return replace(paper if calvano else usual, **values)

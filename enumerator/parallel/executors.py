@@ -1,12 +1,12 @@
 """Local workers and a Dask cluster, both behind `concurrent.futures.Executor`."""
 
+import asyncio
 import multiprocessing
 import os
 import signal
-from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ProcessPoolExecutor
+from collections.abc import Iterator
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import contextmanager
-from functools import partial
 from multiprocessing.connection import Connection, wait
 from threading import Thread
 from typing import Any
@@ -52,7 +52,10 @@ def cluster(address: str) -> Iterator[Executor]:
     except ImportError:
         raise InputError('--scheduler needs Dask: pip install "equilibrium-enumerator[cluster]".') from None
     try:
-        client = _within(CONNECT_SECONDS, partial(Client, address, timeout=CONNECT_SECONDS, set_as_default=False))
+        # On its own thread, because a notebook already runs an event loop on this one.
+        with ThreadPoolExecutor() as thread:
+            thread.submit(asyncio.run, _greet(address)).result()
+        client: Any = Client(address, set_as_default=False)  # type: ignore[no-untyped-call]
     except Exception as error:
         # Whatever answers at a wrong address decides which exception Dask raises.
         raise InputError(
@@ -69,15 +72,11 @@ def cluster(address: str) -> Iterator[Executor]:
         client.close()
 
 
-def _within(seconds: float, call: Callable[[], Any]) -> Any:
-    """Dask's own timeout does not cover a server that accepts the connection and then says nothing."""
-    answer: Future[Any] = Future()
+async def _greet(address: str) -> None:
+    """A `Client` would wait for ever on a server that accepts the connection and then says nothing."""
+    from distributed import Security, rpc
 
-    def run() -> None:
-        try:
-            answer.set_result(call())
-        except Exception as error:
-            answer.set_exception(error)
-
-    Thread(target=run, daemon=True).start()
-    return answer.result(seconds)
+    security: Any = Security()  # type: ignore[no-untyped-call]
+    scheduler: Any = rpc(address, connection_args=security.get_connection_args("client"))  # type: ignore[no-untyped-call]
+    async with scheduler:
+        await asyncio.wait_for(scheduler.identity(), CONNECT_SECONDS)

@@ -7,7 +7,7 @@ from contextlib import closing, suppress
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from threading import TIMEOUT_MAX
+from threading import TIMEOUT_MAX, Lock
 from typing import Any, TypedDict
 
 from enumerator.budget import Budget
@@ -16,6 +16,9 @@ from enumerator.parallel.store import Job, open_store
 
 Work = Callable[[Any, Budget], Any]
 """A module-level function from JSON data to JSON data other than None. The inputs alone decide its result."""
+
+# A Dask worker may have several threads, and z3 is not safe on more than one.
+_ONE_JOB = Lock()
 
 
 class SweepOptions(TypedDict, total=False):
@@ -39,6 +42,8 @@ def sweep(
 
     Only results that are `final` are stored, so one that a time limit cut short is computed again.
     """
+    if scheduler is not None and not scheduler.strip():
+        raise InputError("--scheduler is empty. Give an address, or drop it to use this machine.")
     chunks, name = open_store(store), f"{work.__module__}.{work.__qualname__}"
     jobs = [{"work": name, "version": _version(), "inputs": given} for given in inputs]
     results = [chunks.load(job) for job in jobs]
@@ -59,7 +64,7 @@ def _completed(
     work: Work, jobs: Mapping[int, Job], budget: Budget, scheduler: str | None
 ) -> Generator[tuple[int, str], None, None]:
     workers = min(budget.jobs, len(jobs))
-    if scheduler is None and workers <= 1:
+    if not scheduler and workers <= 1:
         for index, job in list(jobs.items()):
             if budget.remaining > 0:
                 yield index, _run(work, job, replace(budget, progress=None))
@@ -69,7 +74,7 @@ def _completed(
 
     from enumerator.parallel.executors import cluster, local_workers
 
-    with local_workers(workers) if scheduler is None else cluster(scheduler) as executor:
+    with cluster(scheduler) if scheduler else local_workers(workers) as executor:
         futures = {
             executor.submit(pickle.loads, pickle.dumps(_Parcel(work, job, budget.timeout, budget.max_time))): index
             for index, job in jobs.items()
@@ -104,7 +109,8 @@ class _Parcel:
 def _run_elsewhere(work: Work, job: Job, timeout: float, max_time: float) -> str:
     if job["version"] != _version():
         raise InputError(f"A worker has version {_version()}, and this is {job['version']}. Install the same on both.")
-    return _run(work, job, Budget(timeout, max_time))
+    with _ONE_JOB:
+        return _run(work, job, Budget(timeout, max_time))
 
 
 @cache

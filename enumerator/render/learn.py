@@ -36,7 +36,7 @@ _CSV_HEADER = (
 
 class ExperimentView(View[Experiment]):
     def json(self) -> dict[str, Any]:
-        return phrases.repeated_json(self.result.plan.repeated) | _point_json(self.result)
+        return _game_json(self.result.plan) | _point_json(self.result)
 
     def records(self) -> Iterator[Sequence[object]]:
         yield _CSV_HEADER
@@ -110,9 +110,7 @@ class ExperimentView(View[Experiment]):
 class GridView(View[Grid]):
     def json(self) -> dict[str, Any]:
         grid, first = self.result, self.result.points[0].plan
-        shared = phrases.repeated_json(first.repeated)
-        return shared | {
-            "at": {name: value for name, value in shared["at"].items() if name not in first.varied},
+        return _game_json(first) | {
             "complete": grid.complete,
             "runs": grid.runs,
             "steps": grid.steps,
@@ -157,6 +155,15 @@ def _unreached(point: Experiment) -> list[tuple[str, ...]]:
     """The profiles with a basin that no run ended in, the largest basin first."""
     basins = {s: basin for p in point.predictions for s, basin in (p.weak | p.absorbing).items()}
     return sorted(basins.keys() - {o.strategies for o in point.outcomes}, key=lambda s: (-basins[s], s))
+
+
+def _point(plan: Plan) -> dict[str, Fraction]:
+    """Without ε, which is a setting here, and without what a grid varies."""
+    return {name: value for name, value in plan.repeated.game.fixed.items() if name not in (EPSILON, *plan.varied)}
+
+
+def _game_json(plan: Plan) -> dict[str, Any]:
+    return phrases.repeated_json(plan.repeated) | {"at": _point(plan)}
 
 
 def _point_json(point: Experiment) -> dict[str, Any]:
@@ -232,12 +239,11 @@ def _basins_json(point: Experiment, outcome: Outcome) -> dict[str, Fraction | No
 def _facts(*plans: Plan) -> list[tuple[str, Line]]:
     """What the plans have in common."""
     plan, repeated, each = plans[0], plans[0].repeated, list(map(_settings, plans))
-    values = {name: value for name, value in repeated.game.fixed.items() if name not in (EPSILON, *plan.varied)}
     shared = {name: value for name, value in each[0].items() if all(own[name] == value for own in each)}
     settings = ", ".join(f"{name} {_setting(value)}" for name, value in shared.items())
     learner = f"{_ALGORITHMS[plan.settings.algorithm]} {phrases.LEARNERS[repeated.learner]}"
     facts = dict(phrases.repeated_facts(repeated))
-    facts.update({"At": phrases.point(values), "Learner": learner, "Settings": f"{settings}, seed {plan.seed}"})
+    facts.update({"At": phrases.point(_point(plan)), "Learner": learner, "Settings": f"{settings}, seed {plan.seed}"})
     return [(label, line) for label, line in facts.items() if line]
 
 
@@ -248,7 +254,7 @@ def _caveats(point: Experiment) -> Iterator[Line]:
     if point.greedy_basins:
         yield "Basins are exact, for simultaneous best responses from uniformly random strategies."
     elif not has_basins(plan.repeated):
-        yield "This game has too many strategies for exact basins here."
+        yield "Exact basins are left out for a game of this size."
     if plan.settings.algorithm == "batch" and point.basins and point.unsettled:
         low, high = point.unsettled.interval
         if not low <= point.basins.cycling <= high:
@@ -262,8 +268,8 @@ def _measures(performance: Performance | None) -> dict[str, Mean | None]:
     return {"Cooperation": performance.cooperation, **payoffs, "Profit gain Δ": performance.profit_gain}
 
 
-def _setting(value: object) -> str:
-    return f"{value:,}" if isinstance(value, int) else f"{value:g}" if isinstance(value, float) else str(value)
+def _setting(value: str | float | Fraction) -> str:
+    return f"{value:,}" if isinstance(value, int) else value if isinstance(value, str) else f"{float(value):g}"
 
 
 def _basin_heading(prediction: Prediction) -> str:

@@ -62,7 +62,9 @@ def test_a_games_own_parameter_keeps_the_name_of_a_setting(run_json, tmp_path):
     result = run_json(
         "learn", game, "--at", "gamma=3,delta=0.5", "--vary", "alpha=2:4:2", "--batch", "64", "--runs", "1"
     )
-    assert [(point["settings"]["alpha"], point["settings"]["epsilon"]) for point in result["points"]] == [(1, 0.5)] * 2
+    assert [(point["settings"]["alpha"], point["settings"]["epsilon"]) for point in result["points"]] == [
+        (1, "1/2")
+    ] * 2
 
 
 @pytest.mark.parametrize(

@@ -55,6 +55,11 @@ def test_large_batches_match_the_basins_at_their_own_epsilon_and_not_those_at_ze
     assert not consistent(hits, 300, result.greedy_basins.basin(ALL_D))
 
 
+def test_a_fixed_epsilon_stays_exact():
+    result = learn("pd", at=f"{POINT},epsilon=1/3", batch=10, runs=1)
+    assert result.basins.epsilon == result.plan.repeated.game.fixed["epsilon"] == Fraction(1, 3)
+
+
 def test_runs_on_a_limit_cycle_are_counted_as_unsettled():
     result = learn("pd", at=POINT, epsilon=0.3, batch=100_000, batches=3, runs=5, start_from=["all-d", "wsls"])
     assert result.unsettled.runs == 5

@@ -18,12 +18,12 @@ from tests.parallel.work import draw
 distributed = pytest.importorskip("distributed")
 
 
-def start_cluster(workers, processes):
+def start_cluster(workers, processes, threads=1):
     return distributed.LocalCluster(
         host="127.0.0.1",
         protocol="tcp",
         n_workers=workers,
-        threads_per_worker=1,
+        threads_per_worker=threads,
         processes=processes,
         dashboard_address="127.0.0.1:0",
         silence_logs=60,
@@ -47,6 +47,13 @@ def test_learning_on_a_cluster_that_loses_a_worker_gives_the_same_result():
     assert enumerator.show(result, "json") == enumerator.show(enumerator.learn("pd", **options), "json")
 
 
+def test_a_worker_with_threads_runs_one_job_at_a_time():
+    with start_cluster(1, processes=False, threads=4) as cluster:
+        start, jobs = time.monotonic(), [{"key": key, "sleep": 0.2} for key in range(4)]
+        assert all(sweep.sweep("", draw, jobs, Budget(), scheduler=cluster.scheduler_address))
+        assert time.monotonic() - start >= 0.8
+
+
 def test_a_scheduler_that_stops_midway_gives_an_error():
     jobs = [{"key": key, "sleep": 0.1} for key in range(50)]
     with start_cluster(1, processes=False) as cluster:
@@ -67,6 +74,11 @@ def test_a_worker_that_lacks_the_code_gives_an_error(monkeypatch):
 def test_a_worker_with_another_version_is_refused():
     with pytest.raises(InputError, match="Install the same on both"):
         sweep._run_elsewhere(draw, {"version": "0.0.0", "inputs": {"key": 0}}, 1, 1)
+
+
+def test_a_malformed_address_is_refused():
+    with pytest.raises(InputError, match="Cannot reach"):
+        sweep.sweep("", draw, [{"key": 0}], Budget(), scheduler="nonsense://")
 
 
 @pytest.mark.parametrize("listening", [False, True], ids=["closed", "silent"])

@@ -183,17 +183,13 @@ def _over_flow(point: Experiment) -> Figure:
     # The flow lives in logits, so a probability that underflowed to 0 is moved just inside.
     starts = [Simplices(game.shape).split(trace[0].clip(1e-300)) for trace in traces]
     duration = settings.alpha * settings.steps
-    flow, entries = (
-        phase_portrait(game, Budget(), starts=starts, duration=duration),
-        telling_entries(game, np.vstack(traces)),
-    )
+    flow = phase_portrait(game, Budget(), starts=starts, duration=duration)
+    entries = telling_entries(game, list(np.vstack(traces)))
     with new_figure(4.6, 4.9) as figure:
         axes = add_portrait(figure, flow, entries)
         for trace in traces:
             clock = [np.linspace(0, duration, len(trace))] * (len(entries) == 1)
-            axes.plot(*clock, *trace[:, entries].T, color=COLOURS[1], linewidth=0.5, label="learners")
-        for line in axes.lines:
-            line.set_in_layout(False)
+            axes.plot(*clock, *trace[:, entries].T, color=COLOURS[1], linewidth=0.5, label="learners", in_layout=False)
         if len(entries) == 1:
             axes.set_xlabel("time αt")
         legend = {label: line for line, label in zip(*axes.get_legend_handles_labels(), strict=True)}
