@@ -44,7 +44,7 @@ def _game(name: str, rows: Rows, delimiter: str) -> Game:
     rows = _without_player_name(rows)
     if len(rows) < 2 or len(rows[0]) < 2:
         raise InputError("Expected at least two rows and two columns, separated by commas, semicolons or tabs.")
-    paired = any(_is_pair(cell) and not is_number(cell) for row in rows[1:] for cell in row[1:])
+    paired = any(_is_pair(cell) and not is_number(cell) for row in (rows[0][1:], *rows[1:]) for cell in row)
     matrix = _paired_matrix(rows) if paired else _square_matrix(rows)
     shape = [len(matrix.cells), len(matrix.cells[0])]
     if min(shape) < 2:

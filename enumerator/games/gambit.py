@@ -7,12 +7,14 @@ from functools import lru_cache
 from typing import TypeVar
 
 from enumerator.errors import InputError, excerpt
+from enumerator.games.build import check_shape
 from enumerator.games.expressions import parse_number
 
 Item = TypeVar("Item")
 
-_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[{}"]|[^\s{},"]+', re.DOTALL)
+_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+(?:"|(?P<unclosed>\\?\Z))|[{}]|[^\s{},"]+', re.DOTALL)
 _NUMBER = re.compile(r"[-+−]?(?:[0-9]+/[0-9]+|(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)")
+_WORD = re.compile(r"[^\s{},]")
 _INDEX = re.compile("[0-9]{1,9}")
 _number = lru_cache(maxsize=1024)(parse_number)
 
@@ -22,7 +24,7 @@ class Tokens:
 
     def __init__(self, text: str) -> None:
         self._text, self._tokens, self._position = text, list(_TOKEN.finditer(text)), 0
-        if any(token[0] == '"' for token in self._tokens):
+        if self._tokens and self._tokens[-1]["unclosed"] is not None:
             raise self._unclosed()
 
     @property
@@ -89,8 +91,7 @@ class Tokens:
         self.word(version)
         self.word("R", "D")
         title, players = self.label(), len(self.braced(self.label))
-        if not players:
-            raise self.error("A game needs at least one player.")
+        check_shape([1] * players)
         return title.strip(), players
 
     def end(self) -> None:
@@ -103,10 +104,6 @@ class Tokens:
 
     def _unclosed(self) -> InputError:
         """After a missing quote the others pair up wrongly, and the first label to run into a word shows where."""
-        self._position = next(
-            position
-            for position, token in enumerate(self._tokens)
-            if token[0] == '"'
-            or (token[0][0] == '"' and re.match(r"[^\s{},]", self._text[token.end() : token.end() + 1]))
-        )
+        labels = ((position, token) for position, token in enumerate(self._tokens) if token[0].startswith('"'))
+        self._position = next((p for p, label in labels if _WORD.match(self._text, label.end())), len(self._tokens))
         return self.error('A quote is not closed. Close it, and write a quote inside a label as \\".', back=0)

@@ -10,12 +10,19 @@ from enumerator.errors import InputError, excerpt
 
 Rows = list[list[str]]
 
-# Cells in a table once its short rows are padded; a full table of this size is past the limit on files.
+# Filled rows, and cells once short rows are padded: ten times what the largest game or Q-table needs.
+ROWS = 50_000
 CELLS = 5_000_000
 
 DELIMITERS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars"}
-_COMMENTS = ("# ", "```")
-_NUMBER = re.compile(r"[-+−]?[0-9.,]*[0-9][0-9.,/]*(?:[eE][-+]?[0-9]+)?")
+_IGNORED = re.compile(r"# |```|[\s,;]*+$")
+_NUMBER = re.compile(
+    r"""[-+−]?(?:
+      [0-9]++/[0-9]++
+    | (?=[.,]?[0-9])[0-9]*+(?:[.,][0-9]*+)?(?:[eE][-+]?[0-9]++)?
+    | [1-9][0-9]{0,2}(?:(?:,[0-9]{3})++(?:\.[0-9]++)? | (?:\.[0-9]{3})++(?:,[0-9]++)?))""",
+    re.VERBOSE,
+)
 _GROUPED = {mark: re.compile(rf"[-+−]?[1-9][0-9]{{0,2}}(?:[{mark}][0-9]{{3}})+") for mark in ".,"}
 
 
@@ -30,10 +37,13 @@ def readings(text: str) -> list[tuple[str, Rows]]:
     """The table under each delimiter that splits the most rows evenly, likeliest first."""
     declared = re.match(r'"?sep=(.)"?\r?\n', text)
     body, delimiters = (text[declared.end() :], declared[1]) if declared else (text, "".join(DELIMITERS))
+    lines = [line.rstrip(" \r\n") + "\n" for line in io.StringIO(body, newline="") if not _IGNORED.match(line)]
+    if len(lines) > ROWS:
+        raise InputError(f"The table has {len(lines):,} rows; the limit is {ROWS:,}.")
     found, errors = {}, []
     for delimiter in delimiters:
         try:
-            found[delimiter] = _split(body, delimiter)
+            found[delimiter] = _split(lines, delimiter)
         except csv.Error as error:
             errors.append(error)
     splitting = {delimiter: _even_rows(rows) for delimiter, rows in found.items()}
@@ -77,8 +87,7 @@ def _shows_decimal_mark(number: str) -> bool:
     return any(mark in number for mark in ".,") and not any(form.fullmatch(number) for form in _GROUPED.values())
 
 
-def _split(text: str, delimiter: str) -> Rows:
-    lines = (line.rstrip(" \r\n") + "\n" for line in io.StringIO(text, newline="") if not line.startswith(_COMMENTS))
+def _split(lines: list[str], delimiter: str) -> Rows:
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     rows = ([cell.strip() for cell in _rejoin(row, delimiter)] for row in reader)
     return [row for row in rows if any(row)]
@@ -114,5 +123,5 @@ def _without_captions(rows: Rows) -> Rows:
     if not body:
         return rows
     title = [len(cells) == 1 and not is_number(cells[0]) for cells in filled]
-    note = [len(cells) == 1 and bool(re.search(r"[^\W\d]\W*\s\w", cells[0])) for cells in filled]
+    note = [len(cells) == 1 and bool(re.search(r"[^\W\d][:,.]? +\w", cells[0])) for cells in filled]
     return [row for i, row in enumerate(rows) if not (title[i] if i < body[0] else i > body[-1] and note[i])]

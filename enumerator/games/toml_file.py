@@ -1,5 +1,6 @@
 """Games in TOML, the format of the built-in games too."""
 
+import re
 import tomllib
 from dataclasses import replace
 from typing import Any
@@ -34,6 +35,9 @@ def parse_toml(text: str, default_name: str) -> Game:
 
 
 def _read_table(text: str) -> dict[str, Any]:
+    # tomllib takes quadratic time over one number or dotted key.
+    if max(map(len, re.findall(r"[\w.]+", text)), default=0) > limits.EXPRESSION_LENGTH:
+        raise InputError(f"A number or name is longer than the limit of {limits.EXPRESSION_LENGTH:,} characters.")
     try:
         table = tomllib.loads(text, parse_float=_decimal)
     except RecursionError:

@@ -1,85 +1,25 @@
 """The real solutions of polynomial equations that have finitely many complex ones.
 
-Every coordinate is a polynomial in one algebraic number (a rational univariate representation), so an equation
-is tested by division, and only a sign known to be nonzero is read from an enclosure.
+Every coordinate is a quotient of polynomials in one algebraic number (a rational univariate representation). So an
+equation is tested by division, and only a sign known to be nonzero is read from an enclosure.
 """
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from itertools import count
 from math import prod
 from typing import Any
 
 from flint import arb_poly, ctx, fmpq_mat, fmpq_poly
 
-from enumerator.algebra.numbers import Algebraic, Number, real_roots
+from enumerator.algebra.numbers import Number, real_roots
 from enumerator.algebra.polynomials import Monomial, Polynomial, fraction
 from enumerator.budget import Budget
 from enumerator.stage.groebner import divides, groebner, head, normal_form
 
 _FIRST_BITS = 128
-
-
-@dataclass(frozen=True)
-class Root:
-    """A point whose coordinates are polynomials in the real root number `index` of the irreducible `modulus`."""
-
-    modulus: fmpq_poly
-    index: int
-    coordinates: Sequence[fmpq_poly]
-
-    def sign(self, polynomial: Polynomial) -> int:
-        summands = (prod(map(pow, self.coordinates, m), start=fmpq_poly([c])) for m, c in polynomial.terms())
-        value = sum(summands, fmpq_poly()) % self.modulus
-        if value.is_zero():
-            return 0
-        return next(1 if low > 0 else -1 for low, high in self._enclosures(value) if low > 0 or high < 0)
-
-    def numbers(self) -> list[Number]:
-        return list(map(self._number, self.coordinates))
-
-    def _number(self, value: fmpq_poly) -> Number:
-        if value.degree() < 1:
-            return fraction(value[0])
-        size = self.modulus.degree()
-        images = [value.left_shift(power) % self.modulus for power in range(size)]
-        minimal = fmpq_mat([[image[power] for power in range(size)] for image in images]).charpoly()
-        conjugates = [x for x in real_roots(list(map(fraction, minimal.coeffs()))) if isinstance(x, Algebraic)]
-        inside = ([x for x in conjugates if x.exceeds(a) and not x.exceeds(b)] for a, b in self._enclosures(value))
-        return next(candidates[0] for candidates in inside if len(candidates) == 1)
-
-    def _enclosures(self, value: fmpq_poly) -> Iterator[tuple[Fraction, Fraction]]:
-        """Ever narrower rigorous bounds."""
-        for doubling in count():
-            with ctx.workprec(_FIRST_BITS << doubling):
-                ball = arb_poly(value)(_real_balls(self.modulus)[self.index])
-            middle, radius = fraction(ball.mid().fmpq()), fraction(ball.rad().fmpq())
-            yield middle - radius, middle + radius
-
-
-def is_finite(basis: Sequence[Polynomial], variables: int) -> bool:
-    """Whether a Gröbner basis has finitely many solutions: some leading monomial is a power of each variable."""
-    heads = list(map(head, basis))
-    return all(any(monomial[index] == sum(monomial) for monomial in heads) for index in range(variables))
-
-
-def real_solutions(basis: Sequence[Polynomial], budget: Budget) -> Iterator[Root]:
-    """Each real solution once, for a Gröbner basis with finitely many."""
-    variables, radical = basis[0].context().gens(), False
-    for base in count(2):
-        quotient = _Quotient(basis)
-        matrix = quotient.multiplication(sum((base**i * x for i, x in enumerate(variables)), start=0 * variables[0]))
-        factors = matrix.charpoly().factor()[1]
-        if all(multiplicity == 1 for _, multiplicity in factors):
-            break
-        # Either a solution is multiple, which this mends (Seidenberg), or two share the linear form's value.
-        if not radical:
-            basis, radical = groebner([*basis, *map(quotient.square_free, variables)], budget), True
-    coordinates = quotient.in_powers(matrix, variables)
-    for factor, _ in factors:
-        reduced = [coordinate % factor for coordinate in coordinates]
-        yield from (Root(factor, index, reduced) for index in range(len(_real_balls(factor))))
 
 
 class _Quotient:
@@ -104,19 +44,99 @@ class _Quotient:
         """Its eigenvalues are the factor's values at the solutions."""
         return self.vectors([factor * self.ring.from_dict({monomial: 1}) for monomial in self.monomials])
 
-    def square_free(self, variable: Polynomial) -> Polynomial:
-        """The polynomial in one variable whose simple roots are that variable's values at the solutions."""
-        full = self.multiplication(variable).charpoly()
-        simple = full // full.gcd(full.derivative())
-        return sum((c * variable**power for power, c in enumerate(simple.coeffs())), start=0 * variable)
+    @cached_property
+    def eliminants(self) -> list[fmpq_poly]:
+        """For each variable, the polynomial whose simple roots are its values at the solutions."""
+        full = (self.multiplication(variable).charpoly() for variable in self.ring.gens())
+        return [polynomial // polynomial.gcd(polynomial.derivative()) for polynomial in full]
 
-    def in_powers(self, matrix: fmpq_mat, polynomials: Sequence[Polynomial]) -> list[fmpq_poly]:
-        """The polynomials in powers of the element that `matrix` multiplies by."""
-        powers = [self.vectors([self.ring.constant(1)])]
-        while len(powers) < len(self.monomials):
-            powers.append(matrix * powers[-1])
-        solution = fmpq_mat([power.entries() for power in powers]).transpose().solve(self.vectors(polynomials))
-        return [fmpq_poly(row) for row in solution.transpose().tolist()]
+    @cached_property
+    def real_values(self) -> list[list[Number]]:
+        return [real_roots(list(map(fraction, eliminant.coeffs()))) for eliminant in self.eliminants]
+
+    def radical(self, budget: Budget) -> "_Quotient":
+        """The same solutions, each with multiplicity one (Seidenberg's lemma)."""
+        simple = [
+            sum((c * variable**power for power, c in enumerate(eliminant.coeffs())), start=self.ring.constant(0))
+            for variable, eliminant in zip(self.ring.gens(), self.eliminants, strict=True)
+        ]
+        return _Quotient(groebner([*self.basis, *simple], budget))
+
+    def numerators(self, matrix: fmpq_mat, modulus: fmpq_poly, base: int) -> list[fmpq_poly]:
+        """For v = 1 and each variable, the numerator over `modulus` of Σₖ ℓ(v·tᵏ)/Tᵏ⁺¹, where `matrix` multiplies by t.
+
+        The functional ℓ is a weighted sum over the solutions. So at a solution's t, each numerator is v times one
+        common factor, which is nonzero unless ℓ gives that solution no weight.
+        """
+        size, columns = len(self.monomials), self.vectors([self.ring.constant(1), *self.ring.gens()])
+        functional, moments = fmpq_mat([[base**power for power in range(size)]]), []
+        for _ in range(size):
+            moments.append((functional * columns).entries())
+            functional *= matrix
+        return [(modulus * fmpq_poly(list(series[::-1]))).right_shift(size) for series in zip(*moments, strict=True)]
+
+
+@dataclass(frozen=True)
+class Root:
+    """The solution at the real root number `index` of the irreducible `modulus`."""
+
+    quotient: _Quotient
+    modulus: fmpq_poly
+    index: int
+    common: Sequence[fmpq_poly]
+    """The coordinates' denominator, then their numerators."""
+
+    def sign(self, polynomial: Polynomial) -> int:
+        degree = max(int(polynomial.total_degree()), 0)
+        summands = (
+            prod(map(pow, self.common, (degree - sum(monomial), *monomial)), start=fmpq_poly([coefficient]))
+            for monomial, coefficient in polynomial.terms()
+        )
+        value = sum(summands, fmpq_poly()) % self.modulus
+        if value.is_zero():
+            return 0
+        return next(1 if low > 0 else -1 for low, high in self._enclosures(value, degree) if low > 0 or high < 0)
+
+    def numbers(self) -> list[Number]:
+        return list(map(self._among, self.common[1:], self.quotient.real_values))
+
+    def _among(self, numerator: fmpq_poly, values: list[Number]) -> Number:
+        inside = ([x for x in values if x >= low and x <= high] for low, high in self._enclosures(numerator, 1))
+        return next(candidates[0] for candidates in inside if len(candidates) == 1)
+
+    def _enclosures(self, numerator: fmpq_poly, power: int) -> Iterator[tuple[Fraction, Fraction]]:
+        """Ever narrower rigorous bounds on the numerator over a power of the denominator."""
+        for doubling in count():
+            with ctx.workprec(_FIRST_BITS << doubling):
+                root = _real_balls(self.modulus)[self.index]
+                ball = arb_poly(numerator)(root) / arb_poly(self.common[0])(root) ** power
+            if ball.is_finite():
+                middle, radius = fraction(ball.mid().fmpq()), fraction(ball.rad().fmpq())
+                yield middle - radius, middle + radius
+
+
+def is_finite(basis: Sequence[Polynomial], variables: int) -> bool:
+    """Whether a Gröbner basis has finitely many solutions: some leading monomial is a power of each variable."""
+    heads = list(map(head, basis))
+    return all(any(monomial[index] == sum(monomial) for monomial in heads) for index in range(variables))
+
+
+def real_solutions(basis: Sequence[Polynomial], budget: Budget) -> Iterator[Root]:
+    """Each real solution once, for a Gröbner basis with finitely many."""
+    quotient, first = _Quotient(basis), 2
+    # Once the solutions are simple, only finitely many bases fail to separate them or to weigh them all.
+    for base in count(first):
+        form = sum((base**i * x for i, x in enumerate(quotient.ring.gens())), start=quotient.ring.constant(0))
+        matrix = quotient.multiplication(form)
+        modulus = matrix.charpoly()
+        common = quotient.numerators(matrix, modulus, base)
+        if modulus.gcd(modulus.derivative() * common[0]).is_one():
+            break
+        if base == first:
+            quotient = quotient.radical(budget)
+    for factor, _ in modulus.factor()[1]:
+        reduced = [polynomial % factor for polynomial in common]
+        yield from (Root(quotient, factor, index, reduced) for index in range(len(_real_balls(factor))))
 
 
 def _real_balls(polynomial: fmpq_poly) -> list[Any]:
