@@ -5,7 +5,7 @@ A job is JSON and carries the game's numbers, so a worker needs no file and a st
 
 import json
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any
@@ -15,12 +15,13 @@ import numpy as np
 from enumerator.algebra.polynomials import DELTA, EPSILON
 from enumerator.budget import Budget
 from enumerator.games.assumptions import fix
-from enumerator.games.build import make_game
+from enumerator.games.game import Game
 from enumerator.learning.arena import Arena
 from enumerator.learning.settings import Settings
 from enumerator.learning.theory import exact_basins, has_responses, responded
 from enumerator.parallel.seeds import generator
 from enumerator.repeated.game import RepeatedGame
+from enumerator.repeated.portable import pack, unpack
 from enumerator.repeated.verdicts import NOTIONS, judge
 
 TRACED_RUNS = 12  # more paths than this crowd a portrait
@@ -60,8 +61,8 @@ def chunk_jobs(plan: Plan) -> list[dict[str, Any]]:
     cost = plan.settings.expected_steps + _STEPS_PER_CELL * plan.cells + _STEPS_PER_RUN
     size = max(int(_CHUNK_STEPS / cost), 1)
     shared = {
-        "game": _describe(plan),
-        "epsilon": str(plan.repeated.game.fixed[EPSILON]),
+        "game": pack(_judged(plan.repeated, plan.repeated.game.fixed[EPSILON])),
+        "discount": str(plan.discount),
         "settings": asdict(plan.settings) | {"epsilon": str(plan.settings.epsilon)},
         "seed": plan.seed,
         "start": plan.start,
@@ -71,32 +72,30 @@ def chunk_jobs(plan: Plan) -> list[dict[str, Any]]:
 
 
 def basin_job(plan: Plan, epsilon: Fraction) -> dict[str, Any]:
-    return {"game": _describe(plan), "epsilon": str(epsilon)}
+    return {"game": pack(_judged(plan.repeated, epsilon))}
 
 
 def work(job: dict[str, Any], budget: Budget) -> Any:
-    repeated = _rebuild(json.dumps(job["game"]), Fraction(job["epsilon"]))
+    repeated = _unpacked(json.dumps(job["game"]))
     return _chunk(repeated, job, budget) if "runs" in job else exact_basins(repeated, budget)
 
 
-def _describe(plan: Plan) -> dict[str, Any]:
-    repeated = plan.repeated
-    return {
-        "shape": repeated.game.shape,
-        "payoffs": [list(map(str, row)) for row in repeated.game.numeric_payoffs("Learning")],
-        "delta": str(plan.discount),
-        "memory": repeated.memory,
-        "learner": repeated.learner,
-    }
+def with_epsilon(game: Game, epsilon: Fraction) -> Game:
+    """The game with this ε in place of any that it had."""
+    bound = {name: image for name, image in game.bound.items() if name != EPSILON}
+    return fix(replace(game, bound=bound), {EPSILON: epsilon})
+
+
+def _judged(repeated: RepeatedGame, epsilon: Fraction) -> RepeatedGame:
+    """The exact methods need a number for δ, even without memory, where any will do."""
+    game = repeated.game if DELTA in repeated.game.fixed else fix(repeated.game, {DELTA: Fraction(1, 2)})
+    return replace(repeated, game=with_epsilon(game, epsilon))
 
 
 @lru_cache(maxsize=4)
-def _rebuild(description: str, epsilon: Fraction) -> RepeatedGame:
-    given = json.loads(description)
-    labels = [list(map(str, range(count))) for count in given["shape"]]
-    game = make_game("", labels, [list(map(Fraction, row)) for row in given["payoffs"]])
-    rates = {DELTA: Fraction(given["delta"]) or Fraction(1, 2), EPSILON: epsilon}
-    return RepeatedGame(fix(game, rates), given["memory"], given["learner"], None)
+def _unpacked(text: str) -> RepeatedGame:
+    """One object for all the chunks at a point, so that they share its tables and verdicts."""
+    return unpack(json.loads(text))
 
 
 @lru_cache(maxsize=1024)
@@ -109,7 +108,7 @@ def _chunk(repeated: RepeatedGame, job: dict[str, Any], budget: Budget) -> list[
     from enumerator.learning.algorithms import ALGORITHMS
 
     settings = Settings(**job["settings"] | {"epsilon": Fraction(job["settings"]["epsilon"])})
-    arena, players = Arena(repeated, Fraction(job["game"]["delta"])), len(repeated.game.shape)
+    arena, players = Arena(repeated, Fraction(job["discount"])), len(repeated.game.shape)
     start = None if job["start"] is None else repeated.actions[job["start"]]
     records, responses = [], []
     for number in range(*job["runs"]):
@@ -130,7 +129,7 @@ def _chunk(repeated: RepeatedGame, job: dict[str, Any], budget: Budget) -> list[
         records.append(record)
         responses.append(ending.response)
     if settings.algorithm == "batch" and has_responses(repeated):
-        exploring = _rebuild(json.dumps(job["game"]), settings.lasting_epsilon)
+        exploring = _judged(repeated, settings.lasting_epsilon)
         flags = responded(exploring, np.array([record["initial"] for record in records]), np.array(responses))
         for record, row in zip(records, flags.tolist(), strict=True):
             record["responded"] = row

@@ -14,7 +14,7 @@ from enumerator.games.assumptions import fix
 from enumerator.games.game import Game
 from enumerator.games.ranges import parse_range
 from enumerator.learning.arena import float_payoffs
-from enumerator.learning.jobs import Plan
+from enumerator.learning.jobs import Plan, with_epsilon
 from enumerator.learning.settings import COUNTS, NUMBERS, Algorithm, make_settings
 from enumerator.repeated.game import Learner, repeat
 
@@ -65,7 +65,8 @@ def make_plan(
     game.require_fixed(game.free([DELTA] if memory else []), "Learning")
     small = len(game.outcomes) ** min(memory, JUDGED_EXPLORING_STATES) <= JUDGED_EXPLORING_STATES
     judged = settings.lasting_epsilon if EPSILON in given and small else Fraction(0)
-    plan = Plan(repeat(_exploring(game, judged), budget, memory, learner), settings, runs, seed, varied)
+    repeated = repeat(with_epsilon(replace(game, settings={}), judged), budget, memory, learner)
+    plan = Plan(repeated, settings, runs, seed, varied)
     float_payoffs(plan.repeated, plan.discount)
     return plan
 
@@ -96,9 +97,3 @@ def _merged(*sources: Mapping[str, Fraction | str]) -> dict[str, Fraction | str]
             raise InputError(f"{name} is given more than once, by --{name}, --at or --vary. Keep one.")
         merged[name] = value
     return merged
-
-
-def _exploring(game: Game, epsilon: Fraction) -> Game:
-    """The game with this ε in place of any that it had."""
-    bound = {name: image for name, image in game.bound.items() if name != EPSILON}
-    return fix(replace(game, bound=bound, settings={}), {EPSILON: epsilon})

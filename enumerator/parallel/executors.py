@@ -1,6 +1,7 @@
 """Local workers and a Dask cluster, both behind `concurrent.futures.Executor`."""
 
 import asyncio
+import logging
 import multiprocessing
 import os
 import signal
@@ -49,6 +50,7 @@ def cluster(address: str) -> Iterator[Executor]:
     """The workers of a running Dask scheduler, which gives a lost worker's jobs to the others."""
     try:
         from distributed import Client, KilledWorker
+        from distributed.utils import silence_logging_cmgr
     except ImportError:
         raise InputError('--scheduler needs Dask: pip install "equilibrium-enumerator[cluster]".') from None
     try:
@@ -63,13 +65,13 @@ def cluster(address: str) -> Iterator[Executor]:
             "Start one with `dask scheduler` and give the address that it prints, such as tcp://127.0.0.1:8786."
         ) from None
     try:
-        yield client.get_executor(pure=False)
+        # Dask logs tracebacks for failures that it recovers from, or that are reported below.
+        with silence_logging_cmgr(logging.CRITICAL), client:
+            yield client.get_executor(pure=False)
     except (CancelledError, KilledWorker):
         raise InputError(f"The cluster at {address} lost its scheduler or too many workers. {_RESUME}") from None
     except ImportError as error:
         raise InputError(f"A worker cannot import {error.name}. Install this package on every worker.") from None
-    finally:
-        client.close()
 
 
 async def _greet(address: str) -> None:
