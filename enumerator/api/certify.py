@@ -16,12 +16,12 @@ def certified_census(repeated: RepeatedGame, space: Space, folder: Path, filtere
         raise InputError("A certificate covers the whole census. Drop --symmetric and --cc, or drop --certificate.")
     check_certifiable(repeated, folder)
     result = census(repeated, space)
-    certify_census(folder, result, space)
+    certify_census(folder, result, space.budget)
     return result
 
 
 def certified_regions(repeated: RepeatedGame, space: Space, folder: Path, by: By | None) -> Regions:
     check_certifiable(repeated, folder)
     result = regions(repeated, space, by)
-    certify_regions(folder, result, space)
+    certify_regions(folder, result, space.budget)
     return result

@@ -50,21 +50,23 @@ class Tree:
         system |= new
         if new and self._refute(system, new):
             yield [rows, "refuted"]
-        elif len(play) == len(self.game.states):
-            conditions = self._listed[self.game.strategies(play)]
-            self._prove(conditions, system)
-            self._prove(system, conditions)
-            self._reached += 1
-            if progress := self.evidence.space.budget.progress:
-                progress("Writing the certificate", self._reached, len(self._listed))
-            yield [rows, "absorbing"]
-        else:
+        elif len(play) < len(self.game.states):
             state = self._gap(play, known, list(pending[0].successors if pending else self.game.states))
             assert state is not None
             yield [rows, "split", state]
             for outcome in self.game.choices(play, state):
                 deviations = self.values.deviations(state, outcome)
                 yield from self._grow({**play, state: outcome}, known, system, pending + deviations)
+        elif (conditions := self._listed.get(self.game.strategies(play))) is None:
+            self.evidence.deny(system, settled)
+            yield [rows, "refuted"]
+        else:
+            self._prove(conditions, system)
+            self._prove(system, conditions)
+            self._reached += 1
+            if progress := self.evidence.space.budget.progress:
+                progress("Writing the certificate", self._reached, len(self._listed))
+            yield [rows, "absorbing"]
 
     def _gap(self, play: dict[int, int], known: Known, reached: list[int]) -> int | None:
         """A state without an outcome that play can lead to from those `reached`."""

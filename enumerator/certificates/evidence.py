@@ -1,6 +1,8 @@
 """Gathers the values, factorisations and cores that the checker needs, from the census's own algebra."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 from typing import Any
@@ -8,17 +10,22 @@ from typing import Any
 from enumerator.algebra.conditions import Condition
 from enumerator.algebra.numbers import Point
 from enumerator.algebra.polynomials import Polynomial, content, rational, symbols, write
+from enumerator.budget import Budget
 from enumerator.certificates.checker import polynomials as plain
 from enumerator.certificates.checker.cores import Cores, System
 from enumerator.certificates.checker.game import Game
 from enumerator.certificates.checker.polynomials import Inequality
 from enumerator.certificates.checker.values import Quotient, Values
-from enumerator.errors import InputError
+from enumerator.errors import InputError, Undecided
 from enumerator.games.game import RATES
 from enumerator.repeated.cycles import walk
 from enumerator.repeated.game import Play, RepeatedGame
 from enumerator.repeated.q_values import q_values
+from enumerator.repeated.streams import Value
 from enumerator.smt.space import Space
+
+# Here z3 only makes the evidence smaller, so a query that stalls is not worth waiting for.
+_SHRINKING_SECONDS = 3.0
 
 
 def statement(repeated: RepeatedGame, space: Space) -> dict[str, Any]:
@@ -43,9 +50,10 @@ def system_of(conditions: Iterable[Condition]) -> System:
 class Evidence:
     """Inequalities are formed by the checker's code, so that the cores name exactly those that it will meet."""
 
-    def __init__(self, repeated: RepeatedGame, space: Space) -> None:
-        self.repeated, self.space = repeated, space
-        self.stated = statement(repeated, space)
+    def __init__(self, repeated: RepeatedGame, budget: Budget) -> None:
+        self.repeated = repeated
+        self.space = repeated.space(replace(budget, timeout=min(budget.timeout, _SHRINKING_SECONDS)))
+        self.stated = statement(repeated, self.space)
         self.game = Game(self.stated)
         self.cores = Cores()
         self._table: list[list[Quotient]] = []
@@ -81,8 +89,8 @@ class Evidence:
             rows.append((state, self._paths[key]))
         return rows
 
-    def refute(self, system: System, pivots: Sequence[Inequality]) -> bool:
-        """Whether the system holds nowhere, which it may only do through `pivots`. If so, a core says it."""
+    def refute(self, system: System, pivots: Collection[Inequality]) -> bool | None:
+        """Whether the system holds nowhere, or None if z3 cannot tell. If so, a core with one of `pivots` says it."""
         if self.cores.refute(system, pivots):
             return True
         never = (pivot for pivot in pivots if self._never(self._condition(pivot)))
@@ -90,17 +98,26 @@ class Evidence:
             self.cores.add(frozenset([alone]))
             return True
         inequalities = {self._condition(inequality): inequality for inequality in system}
-        core = self.space.core([c for c in inequalities if not c.polynomial.is_constant()])
-        if core is not None:
-            self.cores.add(frozenset(inequalities[condition] for condition in core))
-        return core is not None
+        try:
+            found = self.space.core([c for c in inequalities if not c.polynomial.is_constant()])
+        except Undecided:
+            return None
+        if found is not None:
+            core = frozenset(inequalities[condition] for condition in found)
+            self.cores.add(core | {min(core.intersection(pivots) or pivots, key=self._condition)})
+        return found is not None
+
+    def deny(self, system: System, pivots: Collection[Inequality]) -> None:
+        """Record a system that the result says holds nowhere. Where z3 cannot shrink it, cvc5 gets all of it."""
+        refuted = self.refute(system, pivots)
+        assert refuted is not False, "z3 contradicts the result that is being certified"
+        if not refuted:
+            self.cores.add(system)
 
     def prove(self, premises: System, conclusions: Iterable[Inequality]) -> None:
         for conclusion in sorted(conclusions, key=self._condition):
             if not self.cores.imply(premises, conclusion):
-                denial = conclusion.negation
-                proved = self.refute(premises | {denial}, [denial])
-                assert proved, f"the result rests on {self._condition(conclusion)}, which does not follow"
+                self.deny(premises | {conclusion.negation}, [conclusion.negation])
 
     def _never(self, condition: Condition) -> bool:
         if condition.relation == ">":
@@ -114,12 +131,11 @@ class Evidence:
             for state in states
         ]
 
-    def _value(self, q: Sequence[Any], player: int, outcome: int) -> tuple[str, str]:
+    def _value(self, q: Sequence[Value], player: int, outcome: int) -> tuple[str, str]:
         """A state's value from its Q-values, which share their denominator when players explore."""
         numerator, denominator = q[self.game.outcomes[outcome][player]]
         if self.game.sarsa:
-            mean = sum(value.numerator for value in q) / len(q)
-            numerator += self.repeated.exploration * (mean - numerator)
+            numerator += self.repeated.exploration / len(q) * sum(value.numerator - numerator for value in q)
         denominator *= 1 - self.repeated.discount
         scale = content(denominator.coeffs())
         return write(numerator / scale), write(denominator / scale)
@@ -135,9 +151,10 @@ class Evidence:
         """Divide out the factors in δ and ε that keep their sign."""
         rest, dropped = self._on_flint(loss), []
         for factor, power in rest.factor()[1]:
-            if set(symbols(factor)) <= set(RATES) and (sign := self.space.sign(factor)):
-                rest /= (sign * factor) ** power
-                dropped += [write(sign * factor)] * power
+            with suppress(Undecided):  # keeping a factor is always right
+                if set(symbols(factor)) <= set(RATES) and (sign := self.space.sign(factor)):
+                    rest /= (sign * factor) ** power
+                    dropped += [write(sign * factor)] * power
         if not dropped:
             return loss
         self.prove(frozenset(), [plain.positive(plain.parse(text)) for text in dropped])

@@ -5,8 +5,10 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from enumerator.budget import Budget
 from enumerator.certificates.census import Listing, Tree, census_claim
 from enumerator.certificates.checker.certificate import Certificate
+from enumerator.certificates.checker.game import OUTCOMES
 from enumerator.certificates.checker.verify import CLAIM, EVIDENCE, FORMAT, QUERIES, TREE, VERSION
 from enumerator.certificates.evidence import Evidence
 from enumerator.certificates.folder import check_folder, replacing_folder
@@ -16,7 +18,6 @@ from enumerator.networks.regions import Regions
 from enumerator.repeated.candidates import check_size
 from enumerator.repeated.census import Census
 from enumerator.repeated.game import RepeatedGame
-from enumerator.smt.space import Space
 
 # With exploration no value is known until a profile is whole, so each candidate needs its own linear solve.
 EXPLORING_CANDIDATES = 1_000
@@ -25,6 +26,11 @@ EXPLORING_CANDIDATES = 1_000
 def check_certifiable(repeated: RepeatedGame, folder: Path) -> None:
     """Fail before the work, not after it."""
     check_folder(folder)
+    if repeated.width > OUTCOMES:
+        raise InputError(
+            f"A certificate covers at most {OUTCOMES:,} outcomes, and this game has {repeated.width:,}. "
+            "Use fewer actions, or drop --certificate."
+        )
     candidates = check_size(repeated)
     if not repeated.exploration.is_zero() and candidates > EXPLORING_CANDIDATES:
         raise InputError(
@@ -33,16 +39,15 @@ def check_certifiable(repeated: RepeatedGame, folder: Path) -> None:
         )
 
 
-def certify_census(folder: Path, result: Census, space: Space) -> None:
+def certify_census(folder: Path, result: Census, budget: Budget) -> None:
     _require_complete([entry.reason for entry in result.undecided])
-    _write(
-        folder, {profile.strategies: profile.domain for profile in result.profiles}, Evidence(result.repeated, space)
-    )
+    listing = {profile.strategies: profile.domain for profile in result.profiles}
+    _write(folder, listing, Evidence(result.repeated, budget))
 
 
-def certify_regions(folder: Path, result: Regions, space: Space) -> None:
+def certify_regions(folder: Path, result: Regions, budget: Budget) -> None:
     _require_complete(result.undecided)
-    evidence = Evidence(result.repeated, space)
+    evidence = Evidence(result.repeated, budget)
     listing = {profile: group.domain for group in result.labels.groups for profile in group.profiles}
     _write(folder, listing, evidence, **regions_claim(result, evidence))
 

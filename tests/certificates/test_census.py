@@ -8,9 +8,12 @@ from pathlib import Path
 import pytest
 
 import enumerator
+from enumerator.budget import Budget
 from enumerator.certificates import checker
 from enumerator.certificates.checker.game import Game
 from enumerator.certificates.checker.polynomials import parse_inequality
+from enumerator.certificates.write import certify_census
+from enumerator.smt.space import Space
 from tests.brute_force import BruteForce, digits
 
 
@@ -71,6 +74,16 @@ def test_what_is_proved_for_an_asymmetric_game_agrees_with_brute_force(tmp_path,
 def test_parameters_may_be_named_like_smtlib_operators(tmp_path):
     (tmp_path / "game.toml").write_text('payoffs = [["abs", 0], [0, "ite**2"]]\nassume = ["abs > 0", "ite > 1"]')
     assert len(certified(tmp_path, tmp_path / "game.toml", memory=0)) == 2
+
+
+def test_cvc5_settles_what_z3_leaves_open_while_the_evidence_is_gathered(tmp_path, monkeypatch):
+    def give_up(*_):
+        raise enumerator.Undecided
+
+    census = enumerator.absorbing("hd")
+    monkeypatch.setattr(Space, "core", give_up)
+    certify_census(tmp_path, census, Budget())
+    assert len(enumerator.verify(tmp_path).claim["profiles"]) == 17
 
 
 def test_the_matching_lemma_leaves_32_of_the_256_profiles(pd):

@@ -55,6 +55,7 @@ def test_a_failed_write_keeps_the_good_certificate(pd, tmp_path, run, monkeypatc
     ("arguments", "cause"),
     [
         (["pd", "--symmetric"], "whole census"),
+        (["bertrand", "--actions", "32", "--memory", "0"], "at most 1,000 outcomes"),
         (["pd", "--memory", "2", "--at", "T=5,R=3,P=1,S=0,delta=0.9,epsilon=0.1"], "at most 1,000 candidates"),
         (["pd", "--assume", "T**2 >= 2", "--assume", "T**2 <= 2", "--memory", "0"], "irrational"),
     ],

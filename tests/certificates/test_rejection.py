@@ -113,6 +113,11 @@ def test_a_malformed_formula_is_rejected_and_never_evaluated(pd, text):
     assert pd.rejection()
 
 
+def test_a_claim_cannot_carry_a_part_that_goes_unchecked(pd):
+    pd.claim["basins"] = ["1/2"]
+    assert "unknown key" in pd.rejection()
+
+
 def test_a_rejection_is_reported_with_exit_status_2(pd, run):
     drop_wsls(pd)
     pd.save()

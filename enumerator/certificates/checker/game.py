@@ -29,6 +29,9 @@ from enumerator.certificates.checker.polynomials import (
 
 Play = Mapping[int, int]
 
+# Every deviation from every outcome gets a polynomial of its own.
+OUTCOMES = 1_000
+
 
 class Rejected(Exception):
     """The certificate does not prove its claim."""
@@ -53,7 +56,9 @@ class Game:
         self.shape = [len(labels) for labels in stated["actions"]]
         self.players = range(len(self.shape))
         require(0 < prod(self.shape) == len(stated["payoffs"]), "the payoffs do not match the actions")
+        require(prod(self.shape) <= OUTCOMES, f"the game has more than {OUTCOMES:,} outcomes")
         self.outcomes = list(product(*map(range, self.shape)))
+        self._numbers = {outcome: number for number, outcome in enumerate(self.outcomes)}
         self.payoffs = [[parse(text) for text in row] for row in stated["payoffs"]]
         require(all(len(row) == len(self.shape) for row in self.payoffs), "the payoffs do not match the players")
 
@@ -79,14 +84,8 @@ class Game:
 
     def chances(self, intended: int, explorers: Collection[int]) -> dict[int, Polynomial]:
         """The outcomes that can occur when `explorers` are ε-greedy, with their probabilities."""
-
-        def chance(player: int, action: int) -> Polynomial:
-            epsilon = self.epsilon if player in explorers else constant(0)
-            greedy = times(minus(ONE, epsilon), constant(int(action == self.outcomes[intended][player])))
-            return plus(greedy, times(epsilon, constant(Fraction(1, self.shape[player]))))
-
-        chances = (times(*map(chance, self.players, actions)) for actions in self.outcomes)
-        return {outcome: p for outcome, p in enumerate(chances) if p}
+        mixes = (self._mixed(i, a) if i in explorers else [(a, ONE)] for i, a in enumerate(self.outcomes[intended]))
+        return {self._numbers[tuple(a for a, _ in draw)]: times(*(p for _, p in draw)) for draw in product(*mixes)}
 
     def strategies(self, play: Play) -> tuple[str, ...]:
         """Each player's actions, over the states in the order of that player's own view."""
@@ -100,7 +99,7 @@ class Game:
             dict(zip(view, map(int, text.split(",") if count > 10 else text), strict=True))
             for text, view, count in zip(strategies, self._views, self.shape, strict=True)
         ]
-        play = {state: self.outcomes.index(tuple(own[state] for own in actions)) for state in self.states}
+        play = {state: self._numbers[tuple(own[state] for own in actions)] for state in self.states}
         require(self.strategies(play) == strategies, "a strategy is not written in the standard way")
         return play
 
@@ -113,4 +112,9 @@ class Game:
 
     def _line(self, outcome: Sequence[int], player: int) -> list[int]:
         before, after = outcome[:player], outcome[player + 1 :]
-        return [self.outcomes.index((*before, action, *after)) for action in range(self.shape[player])]
+        return [self._numbers[(*before, action, *after)] for action in range(self.shape[player])]
+
+    def _mixed(self, player: int, greedy: int) -> list[tuple[int, Polynomial]]:
+        slip = times(self.epsilon, constant(Fraction(1, self.shape[player])))
+        stay = plus(minus(ONE, self.epsilon), slip)
+        return [(a, stay if a == greedy else slip) for a in range(self.shape[player]) if a == greedy or slip]
