@@ -60,6 +60,7 @@ class EquilibriaView(View[Equilibria]):
         found = [f"{len(result.pure):,} pure"]
         if result.mixed is not None:
             found += [f"{len(points):,} mixed", f"{len(continua):,} continu{'um' if len(continua) == 1 else 'a'}"]
+        found += ["incomplete"] * bool(result.undecided)
         return Document(
             f"{result.game.name}: Nash equilibria ({', '.join(found)})",
             phrases.game_facts(result.game),

@@ -14,7 +14,7 @@ from enumerator.stage.mixed import Mixed
 from enumerator.stage.payoffs import Payoffs
 from enumerator.stage.polytope import vertices
 
-# Actions of the player with fewer. A random game passes the limit on bases at about 19; structured ones later.
+# Actions of the player with fewer. A random game passes the limit on pivoting at about 18; structured ones later.
 SMALLER_SIDE = 40
 
 

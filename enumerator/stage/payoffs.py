@@ -10,9 +10,12 @@ from numpy.typing import NDArray
 
 from enumerator.errors import InputError
 from enumerator.games.game import Game
+from enumerator.stage.polytope import touches
 
 # Different actions of one player. Finding the dominated ones compares every pair.
 ACTIONS = 1_000
+# Past this many outcomes, a linear program for each action would delay the refusal of a game that is too large.
+_PROGRAM_ENTRIES = 3_600
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +33,11 @@ class Payoffs:
     def ranks(self) -> NDArray[np.intp]:
         """Machine integers in the same order as each player's payoffs."""
         return np.array([np.unique(array, return_inverse=True)[1].reshape(self.shape) for array in self.arrays])
+
+    @cached_property
+    def fractions(self) -> list[NDArray[np.float64]]:
+        """Each player's payoffs as correctly rounded shares of its greatest."""
+        return [(array / array.max()).astype(float) for array in self.arrays]
 
 
 def integer_payoffs(game: Game, purpose: str) -> Payoffs:
@@ -63,7 +71,13 @@ def _undominated(payoffs: Payoffs, player: int) -> list[list[int]]:
     if (size := payoffs.shape[player]) > ACTIONS:
         raise InputError(f"Player {player + 1} has {size:,} different actions to mix; the limit is {ACTIONS:,}.")
     rows = np.moveaxis(payoffs.ranks[player], player, 0).reshape(size, -1)
-    return [[action] for action, row in enumerate(rows) if not (rows > row).all(axis=1).any()]
+    kept = [action for action, row in enumerate(rows) if not (rows > row).all(axis=1).any()]
+    if rows.size <= _PROGRAM_ENTRIES:
+        # A mixture dominates an action exactly when the action is a best response to no belief.
+        matrix = np.moveaxis(payoffs.arrays[player], player, 0).reshape(size, -1).tolist()
+        plainly_best = (rows == rows.max(axis=0)).any(axis=1)
+        kept = [action for action in kept if plainly_best[action] or touches(matrix, action)]
+    return [[action] for action in kept]
 
 
 def _regrouped(payoffs: Payoffs, player: int, groups: list[list[int]]) -> Payoffs:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from enumerator.budget import Budget
 from enumerator.errors import Undecided
 
-# Bases of one polytope: about a minute of pivoting, and 100 MB of vertices.
-BASES = 400_000
+# A polytope's bases times its matrix's entries: about a minute of pivoting, and 200 MB of vertices.
+PIVOT_ENTRIES = 100_000_000
 
 
 class _Dictionary(NamedTuple):
@@ -57,20 +57,36 @@ class _Dictionary(NamedTuple):
 
 def vertices(matrix: Sequence[Sequence[int]], budget: Budget) -> dict[int, list[int]]:
     """A multiple of each vertex but 0, keyed by a bit for each positive coordinate and then for each slack row."""
-    size = len(matrix[0])
-    start = _Dictionary([[*row, 1] for row in matrix], [size + i for i in range(len(matrix))], list(range(size)), 1)
+    size, start = len(matrix[0]), _origin(matrix)
     seen, found = {_mask(start.cobasic)}, {}
     waiting = _unseen_edges(start, seen)
     while waiting:
         budget.solver_seconds()
-        if len(seen) > BASES:
-            raise Undecided(f"a best-response polytope has more than the limit of {BASES:,} bases")
+        if len(seen) > (most := PIVOT_ENTRIES // (size * len(matrix))):
+            raise Undecided(f"a best-response polytope has more than {most:,} bases, the limit at its size")
         parent, index, column = waiting.pop()
         dictionary = parent.pivot(index, column)
         values = {variable: row[-1] for variable, row in zip(dictionary.basic, dictionary.rows, strict=True) if row[-1]}
         found[_mask(list(values))] = [values.get(coordinate, 0) for coordinate in range(size)]
         waiting += _unseen_edges(dictionary, seen)
     return found
+
+
+def touches(matrix: Sequence[Sequence[int]], row: int) -> bool:
+    """Whether this row's inequality is tight anywhere: the simplex method, on its slack."""
+    dictionary, slack = _origin(matrix), len(matrix[0]) + row
+    while slack in dictionary.basic:
+        *entries, value = dictionary.rows[dictionary.basic.index(slack)]
+        if max(entries) <= 0:
+            return value == 0
+        column = entries.index(max(entries))
+        dictionary = dictionary.pivot(dictionary.leaving(column), column)
+    return True
+
+
+def _origin(matrix: Sequence[Sequence[int]]) -> _Dictionary:
+    size = len(matrix[0])
+    return _Dictionary([[*row, 1] for row in matrix], [size + i for i in range(len(matrix))], list(range(size)), 1)
 
 
 def _unseen_edges(dictionary: _Dictionary, seen: set[int]) -> list[tuple[_Dictionary, int, int]]:

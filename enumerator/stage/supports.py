@@ -15,6 +15,7 @@ from enumerator.algebra.polynomials import Polynomial, variable
 from enumerator.budget import Budget
 from enumerator.errors import InputError, Undecided, magnitude
 from enumerator.smt.solver import Solver
+from enumerator.stage.exclusion import excluded
 from enumerator.stage.groebner import groebner, normal_form
 from enumerator.stage.mixed import Mixed, Open, Support
 from enumerator.stage.payoffs import Payoffs
@@ -49,7 +50,7 @@ class _Search:
         self.undecided: list[Open] = []
 
     def solve(self, support: Support) -> None:
-        if any(self._dominated(support, player) for player in range(len(support))):
+        if any(self._dominated(support, player) for player in range(len(support))) or excluded(self._gains(support)):
             return
         system, points = self._system(support), []
         convex = all(polynomial.total_degree() <= 1 for polynomial in (*system.zero, *system.nonnegative))
@@ -88,6 +89,17 @@ class _Search:
         used = ranks[list(support[player])]
         rivals = (ranks if self.nash else used)[:, None]
         return bool(((rivals >= used).all(axis=2) & (rivals > used).any(axis=2)).any())
+
+    def _gains(self, support: Support) -> np.ndarray:
+        """At each outcome of the support, the gain from each action in place of each one that is used."""
+        gains = []
+        for player, fractions in enumerate(self.payoffs.fractions):
+            shape = [1 if other == player else len(actions) for other, actions in enumerate(support)]
+            rows = self._against(fractions, support, player)
+            used = rows[list(support[player])]
+            differences = ((rows if self.nash else used)[:, None] - used).reshape(-1, *shape)
+            gains.append(np.broadcast_to(differences, (len(differences), *map(len, support))))
+        return np.concatenate(gains)
 
     def _system(self, support: Support) -> System:
         """Each player's last probability is one less the others."""

@@ -177,6 +177,24 @@ def test_a_generic_game_has_an_odd_number_of_equilibria(shape):
         assert all(e.isolated and regret(game, floats(e.witness)) < 1e-6 for e in found.mixed)
 
 
+def test_bertrand_unravels_to_the_lowest_price():
+    found = enumerator.equilibria("bertrand", actions=30)
+    assert ([(e.actions, e.isolated) for e in found.pure], found.mixed) == ([((0, 0), True)], ())
+
+
+def test_an_action_that_only_ties_with_a_mixture_is_kept():
+    found = enumerator.equilibria(enumerator.from_arrays([[2, 0], [0, 2], [1, 1]], [[0, 1], [1, 0], [0, 0]]))
+    assert [e.support for e in found.mixed] == [((0, 1, 2), (0, 1))]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_bisection_rules_out_no_support_that_holds_an_equilibrium(monkeypatch, seed):
+    game = random_game(seed, (3, 3, 2), 4 if seed % 2 else 1000)
+    found = enumerator.equilibria(game).mixed
+    monkeypatch.setattr("enumerator.stage.supports.excluded", lambda gains: False)
+    assert enumerator.equilibria(game).mixed == found
+
+
 def test_rest_points_include_profiles_that_are_not_nash():
     payoffs = integer_payoffs(enumerator.load("pd", at="T=5,R=3,P=1,S=0"), "The test")
     assert len(support_equilibria(payoffs, Budget(), nash=False)[0]) == 4
@@ -184,7 +202,7 @@ def test_rest_points_include_profiles_that_are_not_nash():
 
 def test_running_out_of_time_is_reported(run, tmp_path):
     enumerator.export(random_game(0, (3, 3, 3), 1000), tmp_path / "game.nfg")
-    result = run("equilibria", tmp_path / "game.nfg", "--timeout", "1e-9", "--format", "json")
+    result = run("equilibria", tmp_path / "game.nfg", "--max-time", "1e-9", "--format", "json")
     assert result.status == 3
     assert '"complete": false' in result.out
     assert '"question": "mixed"' in result.out
