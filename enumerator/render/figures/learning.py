@@ -24,6 +24,7 @@ from enumerator.render.learn import NOTION_NAMES, SHOWN_STATES
 Series = Mapping[str, Sequence[Share | Mean | None]]
 
 _BARS = 12
+_VISIBLE_BASIN = 0.002
 _MARKERS = "osx^v"
 _GREEK = {"delta": "δ", "epsilon": "ε", "alpha": "α", "gamma": "γ", "tau": "τ", "batch": "batch size K"}
 
@@ -81,7 +82,8 @@ def _profile_bars(point: Experiment) -> list[tuple[str, Share, list[Fraction]]]:
     namer, predictions = phrases.Namer(point.plan.repeated), point.predictions
     counts = {o.strategies: o.settled_runs for o in point.outcomes if o.settled_runs}
     counts |= {s: 0 for p in predictions for s in p.absorbing if s not in counts}
-    shown = sorted(counts, key=lambda s: (-counts[s], [-p.basin(s) for p in predictions]))[:_BARS]
+    visible = [s for s in counts if counts[s] or any(p.basin(s) > _VISIBLE_BASIN for p in predictions)]
+    shown = sorted(visible, key=lambda s: (-counts[s], [-p.basin(s) for p in predictions]))[:_BARS]
     rows = [
         ("\n".join(printable(str(line)) for line in namer.profile(s)), counts[s], [p.basin(s) for p in predictions])
         for s in shown
