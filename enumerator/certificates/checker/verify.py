@@ -58,7 +58,7 @@ def verify(folder: Path, budget: Budget) -> Verification:
     claim = read_claim(folder)
     if claim.get("version") != VERSION:
         raise InputError(
-            f"{folder} has format version {excerpt(str(claim.get('version')))}, and this program reads version "
+            f"{folder} has format version {excerpt(json.dumps(claim.get('version')))}, and this program reads version "
             f"{VERSION}. Upgrade equilibrium-enumerator, or write the certificate again."
         )
     try:
