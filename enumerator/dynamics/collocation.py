@@ -41,6 +41,17 @@ def node_times(widths: Array) -> Array:
     return np.asarray((np.cumsum(widths) - widths)[:, None] + widths[:, None] * _NODES[1:]).ravel()
 
 
+def _scaled_product(matrices: Array) -> tuple[Array, float]:
+    """The product, with the first matrix on the right, and the logarithm of a factor taken out against overflow."""
+    log_scale = 0.0
+    while len(matrices) > 1:
+        paired = len(matrices) // 2 * 2
+        matrices = np.concatenate([matrices[1:paired:2] @ matrices[0:paired:2], matrices[paired:]])
+        sizes = abs(matrices).max(axis=(1, 2), keepdims=True) + 1e-300
+        matrices, log_scale = matrices / sizes, log_scale + np.log(sizes).sum()
+    return matrices[0], log_scale
+
+
 @dataclass(frozen=True, eq=False)
 class Loop:
     field: Field
@@ -171,10 +182,7 @@ class Loop:
         flow = self.field(self.points(self.nodes[:, -1]))
         across = np.linalg.qr(flow[..., None], mode="complete")[0][..., 1:]
         transfers = across.swapaxes(1, 2) @ self.condense()[:, -n:, :n] @ np.roll(across, 1, axis=0)
-        monodromy, log_scale = np.eye(n - 1), 0.0
-        for transfer in transfers:
-            monodromy = transfer @ monodromy
-            monodromy, log_scale = monodromy / (size := abs(monodromy).max() + 1e-300), log_scale + np.log(size)
+        monodromy, log_scale = _scaled_product(transfers)
         multipliers = np.linalg.eigvals(monodromy).astype(complex)
         # What is below rounding error beside the largest multiplier counts as zero.
         return by_growth(np.where(abs(multipliers) > 1e-14, np.log(multipliers + 1e-300) + log_scale, -700))

@@ -11,6 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
+from math import sqrt
 
 import numpy as np
 from numpy.polynomial import chebyshev
@@ -77,7 +78,7 @@ class System(ABC):
 
     def norm(self, vector: Array) -> float:
         scaled = vector * self.scales
-        return float(np.sqrt(scaled @ scaled))
+        return sqrt(scaled @ scaled)
 
     def correct(self, guess: Array, border: Array) -> tuple[Array, Array, int]:
         """The solution on the plane through `guess` normal to `border`, its unit tangent, and the iterations."""

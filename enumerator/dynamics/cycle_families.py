@@ -1,6 +1,7 @@
 """Every family of cycles that starts at a Hopf point, branches from another family, or attracts a trajectory."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +9,7 @@ import numpy as np
 from enumerator.budget import Budget
 from enumerator.dynamics.attractors import same_cycle
 from enumerator.dynamics.collocation import DEGREE, FEWEST_INTERVALS, Loop
-from enumerator.dynamics.continuation import Diverged, Event, Path, Piece, follow, follow_both_ways
+from enumerator.dynamics.continuation import RANGE, Diverged, Event, Path, Piece, follow, follow_both_ways
 from enumerator.dynamics.cycles import HOMOCLINIC, PERIOD_DOUBLING, SETTLED, SMALL, Cycles
 from enumerator.dynamics.field import Array, Box, Field, distinct
 from enumerator.dynamics.normal_forms import hopf_modes
@@ -38,6 +39,15 @@ def piece_end(piece: Piece) -> Loop:
     return loop_of(piece, piece.step.end if piece.last == 1 else piece.ends[1])
 
 
+def _corrected(guesses: Iterator[tuple[Loop, Array]], box: Box) -> Iterator[tuple[Loop, Array]]:
+    """The cycle near each guess that has one, and its family's tangent."""
+    for guess, direction in guesses:
+        system = Cycles(guess, box)
+        with suppress(Diverged):
+            point, tangent, _ = system.correct(guess.unknowns, direction * system.scales**2)
+            yield system.loop(point), tangent
+
+
 class Families(Curves):
     def __init__(self, field: Field, box: Box, branches: Branches, budget: Budget) -> None:
         super().__init__(field, box, budget)
@@ -48,6 +58,8 @@ class Families(Curves):
         for event in branches.bifurcations:
             if event.kind == HOPF:
                 self._start(event, self._from_hopf(event.point), generation=0)
+        for loop in self._entering(branches):
+            self.include(loop)
 
     def at(self, value: float) -> list[Loop]:
         return distinct((loop_of(piece, piece.solution(value)) for piece in self.pieces_at(value)), same_cycle)
@@ -68,22 +80,27 @@ class Families(Curves):
     def _start(self, origin: Event, guesses: Iterator[tuple[Loop, Array]], generation: int) -> None:
         """Follow the family through each guess, which comes with its direction away from `origin`."""
         failure: str | None = "no cycle was found beside it"
-        for guess, direction in guesses:
-            system = Cycles(guess, self.box, self._folds)
-            try:
-                point, tangent, _ = system.correct(guess.unknowns, direction * system.scales**2)
-            except Diverged:
-                continue
-            failure, loop = None, system.loop(point)
+        for loop, tangent in _corrected(guesses, self.box):
+            failure = None
             if not self.box.low[0] <= loop.parameter <= self.box.high[0] or self._known(loop):
                 continue
             if generation > GENERATIONS or len(self.families) >= FAMILIES:
                 failure = _LIMITS
                 break
-            path = follow(Cycles(loop, self.box, self._folds), point, tangent, self.budget)
+            path = follow(Cycles(loop, self.box, self._folds), loop.unknowns, tangent, self.budget)
             self._record(origin, [path], generation)
         if failure:
             self.unfollowed.append((f"the cycles from a {origin.kind} point", origin.point, failure))
+
+    def _entering(self, branches: Branches) -> Iterator[Loop]:
+        """Cycles that reach the range from a Hopf point near it. If they are unstable, nothing else finds them."""
+        for flank, events in branches.beyond():
+            folds = [event.point for event in events if event.kind == FOLD]
+            for hopf in (event for event in events if event.kind == HOPF):
+                for loop, tangent in _corrected(self._from_hopf(hopf.point), flank):
+                    path = follow(Cycles(loop, flank, folds), loop.unknowns, tangent, self.budget)
+                    if path.end == RANGE and self.box.low[0] <= path.last[-1] <= self.box.high[0]:
+                        yield piece_end(path.pieces[-1])
 
     def _record(self, origin: Event | None, paths: list[Path], generation: int) -> None:
         for path in paths:

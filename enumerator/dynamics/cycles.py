@@ -20,7 +20,7 @@ HOMOCLINIC, SNIC = "homoclinic", "snic"
 
 SMALL = 2e-3  # the amplitude at which a family starts from a Hopf point
 LONGEST_PERIOD = 1e6
-WINDOW = 0.2  # an end at infinite period must show itself while the log-period grows by this much
+WINDOW = 0.12  # an end at infinite period must show itself while the log-period grows by this much
 SETTLED = 1e-7  # the parameter's movement over that window; what remains shrinks exponentially
 GHOST_GAP = 1e-6  # how near to its fold a family is followed before a saddle-node on the cycle is declared
 LARGEST_EXPONENT = 23.0  # past a multiplier of 1e10, rounding hides whether the others cross the unit circle

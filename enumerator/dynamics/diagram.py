@@ -45,8 +45,11 @@ class Interval:
     sample: float
     rest_points: tuple[RestPoint, ...]
     cycles: tuple[Cycle, ...]
-    unsettled: float
-    """The share of sampled trajectories that reached none of these in time: chaos, a torus or a slow approach."""
+    unsettled: float | None
+    """The share of sampled trajectories that reached none of these: chaos, a torus or a very slow approach.
+
+    None if time ran out.
+    """
 
     @property
     def attractors(self) -> tuple[RestPoint | Cycle, ...]:
@@ -165,7 +168,7 @@ def _interval(model: Model, families: Families, low: float, high: float, landsca
         landscape.value,
         tuple(describe_rest_point(model, point) for point in landscape.rest_points),
         tuple(sorted(cycles, key=lambda cycle: (round(cycle.period, 5), np.concatenate(cycle.low).round(3).tolist()))),
-        float((landscape.fates == UNSETTLED).mean()),
+        float((landscape.fates == UNSETTLED).mean()) if families.budget.remaining > 0 else None,
     )
 
 

@@ -21,6 +21,7 @@ SAMPLES = 100_000  # starts for the basins, which then have a standard error und
 TRAJECTORIES = 1_000  # each is kept whole
 STEPS = 20_000  # in one trajectory
 DURATION = 60.0  # in the field's time, unless the user gives one
+LONGEST = 1e9  # also in the field's time; the replicator's logits grow in proportion, and then lose their digits
 TOLERANCE = 1e-9  # of one step of a trajectory that is shown
 
 
@@ -77,8 +78,11 @@ def phase_portrait(
     equalisers: Iterable[replicator.Equaliser | Loss] | None = None,
 ) -> Flow:
     """The portrait of the Boltzmann dynamics, or, given the game's `equalisers`, of the plain replicator equation."""
-    _check(len(starts) + random_starts, duration, samples, seed)
+    _check(len(starts) + random_starts, samples, seed)
     model = make_model(game, replicator=equalisers is not None)
+    span = DURATION if duration is None else duration * model.rate
+    if not 0 < span <= LONGEST:
+        raise InputError(f"--time must be positive and at most {LONGEST / model.rate:.3g}, but it is {duration:g}.")
     for_basins, for_trajectories = np.random.default_rng(seed).spawn(2)
     sampled, cycles = model.field.sample(samples, for_basins), []
     if equalisers is None:
@@ -94,7 +98,6 @@ def phase_portrait(
         lost = [each for each in found if isinstance(each, Loss)]
     given = [model.field.simplices.logits(np.log(np.concatenate(start))) for start in starts]
     states = np.vstack([*given, model.field.sample(random_starts, for_trajectories)])
-    span = DURATION if duration is None else duration * model.rate
     trajectories = [Trajectory(model, orbit) for orbit in orbits(model.field, _points(states), span, TOLERANCE, STEPS)]
     lost += [
         Loss(f"the end of trajectory {k}", {"time": float(own.times[-1])}, f"it needs more than {STEPS:,} steps")
@@ -121,11 +124,9 @@ def _points(states: Array) -> Array:
     return np.column_stack([states, np.ones(len(states))])
 
 
-def _check(trajectories: int, duration: float | None, samples: int, seed: int) -> None:
+def _check(trajectories: int, samples: int, seed: int) -> None:
     for name, count, most in (("trajectories", trajectories, TRAJECTORIES), ("samples", samples, SAMPLES)):
         if not 0 <= count <= most:
             raise InputError(f"The number of {name} must be from 0 to {most:,}, but it is {count:,}.")
-    if duration is not None and not 0 < duration < np.inf:
-        raise InputError(f"--time must be positive and finite, but it is {duration:g}.")
     if seed < 0:
         raise InputError(f"--seed must be 0 or more, but it is {seed}.")

@@ -1,6 +1,6 @@
 """Branches of rest points in one parameter, with their folds, branch points and Hopf points."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import pairwise
 
@@ -9,6 +9,7 @@ import numpy as np
 from enumerator.budget import Budget
 from enumerator.dynamics.continuation import (
     LOST,
+    RANGE,
     Diverged,
     Event,
     Path,
@@ -16,6 +17,7 @@ from enumerator.dynamics.continuation import (
     Step,
     System,
     bordered_solve,
+    follow,
     follow_both_ways,
 )
 from enumerator.dynamics.field import Array, Box, Field, distinct, eigenvalues
@@ -118,6 +120,14 @@ class Branches(Curves):
         found = (piece.solution(value) for piece in self.pieces_at(value))
         points = distinct(found, lambda point, other: abs(point - other).max() < SAME_STATE)
         return np.array(points).reshape(-1, self.field.dimension + 1)
+
+    def beyond(self) -> Iterator[tuple[Box, list[Event]]]:
+        """For each branch that leaves the range: the next range, overlapping it a little, and the events there."""
+        for path in (path for paths in self.curves for path in paths if path.end == RANGE):
+            shift = 0.999 * self.box.width * np.sign(path.last[-1] - self.box.low - self.box.width / 2)
+            system = RestPoints(self.field, flank := Box(self.box.low + shift, self.box.high + shift))
+            system.stride = 1
+            yield flank, follow(system, path.last, path.events[-1].step.tangent, self.budget).events
 
     def _follow(self, seeds: Iterable[Array]) -> None:
         for seed in seeds:

@@ -55,7 +55,7 @@ class DiagramView(View[Diagram]):
         intervals: list[list[Cell]] = [
             [
                 str(number),
-                Math(f"{interval.low:.9g} < {name} < {interval.high:.9g}"),
+                Math(f"{self._bound(interval.low)} < {name} < {self._bound(interval.high)}"),
                 _tally(point.stability for point in interval.rest_points),
                 _tally(map(dynamics.cycle_stability, interval.cycles)),
             ]
@@ -72,6 +72,10 @@ class DiagramView(View[Diagram]):
             Table(["From", "To", "Period", "Stability"], families, "Families of cycles"),
         ]
         return _document(diagram, [diagram.varied], tables, limit)
+
+    def _bound(self, value: float) -> str:
+        name = self.result.varied.name
+        return next((_rounded(p, name).text for p in self.result.points if p.at[name] == value), f"{value:.9g}")
 
 
 class PlaneView(View[Plane]):
