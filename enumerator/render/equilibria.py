@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from enumerator.algebra.numbers import Number
+from enumerator.errors import excerpt
 from enumerator.render import phrases
 from enumerator.render.absorbing import without_blank_columns
 from enumerator.render.document import Cell, Document, Line, Math, Table, View, cut_note
@@ -11,6 +12,7 @@ from enumerator.stage.equilibria import Equilibria, Pure
 from enumerator.stage.mixed import Mixed, Support
 
 _ANSWERS = {True: "yes", False: "no", None: ""}
+_VERTICES = 6
 
 
 class EquilibriaView(View[Equilibria]):
@@ -119,8 +121,9 @@ class EquilibriaView(View[Equilibria]):
         labels = list(self.result.game.actions[player])
         for first, *_ in self.result.equivalent[player]:
             labels[first] += " or equivalent"
-        lines = [_weighted(list(zip(labels, vertex, strict=True))) for vertex in vertices]
-        return [lines[0], *(("to ", *line) for line in lines[1:])]
+        lines = [_weighted(list(zip(labels, vertex, strict=True)), bare=len(vertices) == 1) for vertex in vertices]
+        more = [f"and {len(lines) - _VERTICES:,} more, in JSON"] * (len(lines) > _VERTICES)
+        return [lines[0], *(("to ", *line) for line in lines[1:_VERTICES]), *more]
 
     def _notes(self, continua: list[Mixed]) -> Iterator[Line]:
         result, game = self.result, self.result.game
@@ -131,7 +134,7 @@ class EquilibriaView(View[Equilibria]):
         for player, groups in enumerate(result.equivalent):
             if groups and continua:
                 listed = "; ".join(" = ".join(game.actions[player][action] for action in group) for group in groups)
-                yield f"Player {player + 1} can share a probability among equivalent actions in any way: {listed}."
+                yield f"Player {player + 1} may mix equivalent actions in any way: {excerpt(listed, 200)}."
         if result.mixed is None and game.parameters:
             yield "Mixed equilibria need a number for every parameter; give them with --at."
         if game.tree and result.sequential_declined:
@@ -152,7 +155,7 @@ class EquilibriaView(View[Equilibria]):
         return [_weighted([pair]) for pair in self._used(player, chances).items()]
 
 
-def _weighted(pairs: Sequence[tuple[str, Number]]) -> tuple[str | Math, ...]:
-    """`l: 1/3, r: 2/3`, or just `l` for certainty."""
-    parts = [(label,) if x == 1 else (f"{label}: ", Math(phrases.number(x))) for label, x in pairs if x != 0]
+def _weighted(pairs: Sequence[tuple[str, Number]], bare: bool = True) -> tuple[str | Math, ...]:
+    """`l: 1/3, r: 2/3`, or if `bare` just `l` for certainty."""
+    parts = [(label,) if x == 1 and bare else (f"{label}: ", Math(phrases.number(x))) for label, x in pairs if x != 0]
     return tuple(piece for part in parts for piece in (", ", *part))[1:]

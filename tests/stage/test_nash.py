@@ -5,6 +5,7 @@ from math import prod, sqrt
 
 import numpy as np
 import pytest
+import z3
 
 import enumerator
 from enumerator.algebra.numbers import Algebraic
@@ -261,3 +262,28 @@ def test_pure_counts_and_sizes_match_every_gambit_sample(gambit_games):
         found = enumerator.equilibria(gambit_games / name)
         assert ("x".join(map(str, found.game.shape)), len(found.pure), found.complete) == (size, int(count), True)
         assert all(regret(found.game, floats(e.witness)) < 1e-9 or "large" in name for e in found.mixed)
+
+
+def z3_finds_another_nearby(game, profile, radius):
+    variables = [[z3.Real(f"p{i}_{a}") for a in range(size)] for i, size in enumerate(game.shape)]
+    solver, table = z3.SolverFor("QF_NRA"), dict(zip(game.outcomes, game.numeric_payoffs("The test"), strict=True))
+    for player, own in enumerate(variables):
+        values = [0] * len(own)
+        for outcome, payoffs in table.items():
+            others = prod(variables[other][action] for other, action in enumerate(outcome) if other != player)
+            values[outcome[player]] += others * int(payoffs[player])
+        solver.add(sum(own) == 1, *(x >= 0 for x in own))
+        solver.add(*(z3.Or(x == 0, value >= rival) for x, value in zip(own, values, strict=True) for rival in values))
+    offsets = [
+        x - z3.RealVal(c) for own, at in zip(variables, profile, strict=True) for x, c in zip(own, at, strict=True)
+    ]
+    solver.add(*(z3.And(d < radius, d > -radius) for d in offsets), z3.Or([d != 0 for d in offsets]))
+    return solver.check() == z3.sat
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_isolation_agrees_with_a_direct_search_nearby(seed):
+    game = random_game(seed, (2, 2, 2 + seed % 2), 3)
+    entries, _ = support_equilibria(integer_payoffs(game, "The test"), Budget())
+    rational = [e for e in entries if all(isinstance(x, F) for own in e.witness for x in own)]
+    assert [e.isolated for e in rational] == [not z3_finds_another_nearby(game, e.witness, 1e-6) for e in rational]
