@@ -32,11 +32,9 @@ def measure(command: list[str], repeats: int = 3, status: int = 0) -> tuple[floa
     return min(runs)
 
 
-def report(work: str, seconds: float, against: str, peer_seconds: float, target: float) -> None:
+def report(work: str, seconds: float, against: str, peer_seconds: float, target: float | None) -> None:
     """Print one row: our time, the peer's, their ratio and the ratio aimed at."""
     ratio = peer_seconds / seconds
-    verdict = "" if ratio >= target else " (missed)"
-    print(
-        f"| {work} | {seconds:.2f} s | {against} | {peer_seconds:.2f} s | {ratio:.1f}× | {target:g}×{verdict} |",
-        flush=True,
-    )
+    goal = f"{target:g}×{'' if ratio >= target else ' (missed)'}" if target else "none"
+    shown = f"{ratio:,.{1 if ratio > 3 else 2}f}×"
+    print(f"| {work} | {seconds:.2f} s | {against} | {peer_seconds:.2f} s | {shown} | {goal} |", flush=True)

@@ -32,11 +32,15 @@ class Budget:
     def remaining(self) -> float:
         return self.max_time - (monotonic() - self.started)
 
-    def solver_seconds(self) -> float:
-        """The time that the next solver query may take."""
+    def check(self) -> float:
+        """The time that is left, of which there must be some."""
         if (remaining := self.remaining) <= 0:
             raise Undecided(f"the run reached --max-time {self.max_time:g}")
-        return min(self.timeout, remaining)
+        return remaining
+
+    def solver_seconds(self) -> float:
+        """The time that the next solver query may take."""
+        return min(self.timeout, self.check())
 
     def afford(self, seconds: float, work: str, advice: str) -> None:
         """Refuse work whose estimated time is more than what is left."""

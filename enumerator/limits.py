@@ -23,3 +23,68 @@ EXPLORING_CANDIDATES = 500  # each needs its own linear solve over polynomials
 EXPLORING_STATES = 16  # the largest such solve, and the largest closed-form distribution
 EXPLORING_NUMERIC_STATES = 256
 RESPONSE_OPPONENTS = 1_000
+
+# `count` and `find`.
+CORES = 50_000_000  # six actions each have 48,541,356
+MATCHED_STATES = 5_000_000  # matchings times states, which is what costs time when one player has many actions
+SAMPLED_PAIRS = 100_000
+SEARCHED_MOVES = 300_000  # states times outcomes: 23 actions each at memory one, and 8 at memory two
+FOUND_PROFILES = 100_000
+
+# Networks and their drawings.
+MAPPED_OPPONENTS = 20_000_000  # for one player; a minute or two of work
+JOINT_ACTIONS = 256  # of one player's opponents; each is a row of every linear system
+WALKED_PROFILES = 20_000_000  # with three players or more, the whole map is one array
+GRAPH_EDGES = 250_000  # networkx takes about a kilobyte for each
+DRAWN_NODES = 256  # of a map: profiles, or states
+DRAWN_STRATEGIES = 16  # of one player, in the graph of all possible edges
+
+# Regions and phase diagrams.
+EXPLORING_PARAMETERS = 6  # one player's four payoffs, δ and ε already give over a hundred networks
+SOLVED_FACES = 2_000  # each costs z3 a query for every later wall
+SOLVED_WALLS = 100  # even on a plane, that many give about as many faces
+LINES = 1_000  # n lines can cut a plane into n²/2 faces
+CURVES = 250  # n curves can cut the square into n² strips of n bands each
+
+# `flow` and `bifurcate`.
+FLOW_DIMENSION = 40  # independent probabilities; the work on a cycle grows as the cube
+FLOW_OUTCOMES = 1_024  # every evaluation of the field sums over them
+LOGIT = 1e6  # τ times a payoff difference; beyond it, rounding in the logits exceeds the tolerances
+SEEDED_VALUES = 300  # over ten times the default
+FLOW_SAMPLES = 100_000  # starts for the basins, which then have a standard error under 0.002
+TRAJECTORIES = 1_000  # each is kept whole
+FLOW_TIME = 1e9  # α times the time; the replicator's logits grow in proportion, and then lose their digits
+REST_POINTS = 1_500  # at one parameter value; random starts could not be trusted to find all of more
+
+# `learn`.
+RUNS = 1_000_000  # over the whole grid; each is kept and listed
+KEPT_NUMBERS = 50_000_000  # over all runs: their strategies, outcome counts and, if saved, Q-values
+LEARNING_STEPS = 10**13  # in one run: more than a day
+MAGNITUDE = 1e100  # of a payoff or setting; keeps every product within floating point
+
+# Certificates.
+CERTIFIED_OUTCOMES = 1_000
+CERTIFIED_EXPLORING_CANDIDATES = 1_000
+REGION_CONDITIONS = 2_000_000
+CERTIFICATE_BYTES = 500_000_000
+
+# Reading games.
+# More than can each have a choice within the limit on outcomes, and fewer than numpy has axes.
+PLAYERS = 20
+# Outcomes times the leaves that one outcome reaches: about ten seconds of polynomial arithmetic.
+LEAF_VISITS = 2_000_000
+# Filled rows, and cells once short rows are padded: ten times what the largest game or Q-table needs.
+CSV_ROWS = 50_000
+CSV_CELLS = 5_000_000
+
+# Mixed equilibria.
+# Different actions of one player. Finding the dominated ones compares every pair.
+MIXED_ACTIONS = 1_000
+# Actions of the player with fewer. A random game passes the limit on pivoting at about 18; structured ones later.
+SMALLER_SIDE = 40
+# A polytope's bases times its matrix's entries: about a minute of pivoting, and 200 MB of vertices.
+PIVOT_ENTRIES = 100_000_000
+# Three players with four actions have 3,375 supports, and their largest already outlast the default --timeout.
+SUPPORTS = 4_000
+# One reduction cannot be interrupted, and past this size it can take minutes.
+COEFFICIENT_BITS = 100_000

@@ -13,8 +13,9 @@ def pytest_addoption(parser):
 
 
 @pytest.fixture(autouse=True)
-def private_cache(monkeypatch, tmp_path_factory):
-    """Sweeps keep unfinished chunks in the user's cache."""
+def plain_environment(monkeypatch, tmp_path_factory):
+    """Sweeps keep unfinished chunks in the user's cache, and tables wrap to COLUMNS, which xdist sets."""
+    monkeypatch.delenv("COLUMNS", raising=False)
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.getbasetemp() / "cache"))
 
 

@@ -10,7 +10,7 @@ from enumerator.dynamics.notation import parse_entries
 from enumerator.dynamics.plane import Plane, bifurcation_plane
 from enumerator.errors import InputError
 from enumerator.games.load import Source
-from enumerator.games.ranges import parse_range
+from enumerator.games.ranges import parse_ranges
 from enumerator.render.bifurcate import DiagramView, PlaneView
 
 attach(Diagram, DiagramView)
@@ -33,8 +33,7 @@ def bifurcate(
     diagram. With one range it has a panel for each probability in `plot`, such as `"3:l"`.
     """
     loaded, budget = prepare(game, SETTINGS, **options)
-    known = dict.fromkeys([*loaded.ring.names(), *SETTINGS])
-    ranges = [parse_range(text, known) for text in ([vary] if isinstance(vary, str) else vary)]
+    ranges = parse_ranges(vary, loaded, SETTINGS)
     if len(ranges) not in (1, 2):
         raise InputError(f"bifurcate varies one parameter or two, but got {len(ranges)}. Use --vary NAME=LOW:HIGH.")
     entries = parse_entries(plot, loaded, _PANELS)

@@ -6,7 +6,7 @@ from enumerator.api.display import attach
 from enumerator.api.options import RepeatedOptions, prepare_repeated
 from enumerator.errors import InputError
 from enumerator.games.load import Source
-from enumerator.games.ranges import parse_range
+from enumerator.games.ranges import parse_ranges
 from enumerator.render.count import CountGridView, CountView
 from enumerator.repeated import count as counting
 
@@ -31,7 +31,7 @@ def count(
     at each point of a grid instead, and `figure` plots the result.
     """
     repeated, budget = prepare_repeated(game, **options)
-    ranges = [parse_range(text, repeated.game.ring.names()) for text in ([vary] if isinstance(vary, str) else vary)]
+    ranges = parse_ranges(vary, repeated.game)
     if figure and len(ranges) != 1:
         raise InputError("--figure plots the count against one parameter. Give --vary once.")
     if not ranges:

@@ -11,7 +11,7 @@ from enumerator.games.build import located
 from enumerator.games.expressions import parse_number
 from enumerator.games.load import Source
 from enumerator.learning.experiment import Experiment, Grid, conduct
-from enumerator.learning.plans import check_size, grid_points, make_plan
+from enumerator.learning.plans import check_size, make_plan, varied_points
 from enumerator.learning.q_files import save_q_tables
 from enumerator.learning.settings import NUMBERS, Algorithm, Init, Update
 from enumerator.render.learn import ExperimentView, GridView
@@ -63,7 +63,7 @@ def learn(
     given: dict[str, Fraction | str] = {name: _number(name, v) for name, v in numbers.items() if v is not None}
     given |= {name: choice for name, choice in (("update", update), ("init", init)) if choice is not None}
     memory = int(algorithm != "boltzmann") if memory is None else memory
-    points = grid_points(loaded, [vary] if isinstance(vary, str) else vary)
+    points = varied_points(loaded, vary)
     plans = [make_plan(loaded, point, algorithm, given, memory, learner, runs, seed, budget) for point in points]
     start = _first_play([start_from] if isinstance(start_from, str) else start_from, plans[0].repeated, algorithm)
     plans = [replace(plan, start=start, keep_q=save_q is not None) for plan in plans]

@@ -24,5 +24,5 @@ def verify(
     A certificate that proves nothing raises no exception: read `verified` and `failed` in the result.
     """
     if not find_spec("cvc5"):
-        raise InputError('`verify` needs cvc5. Install it with: pip install "equilibrium-enumerator[verify]"')
+        raise InputError("`verify` needs cvc5. Install it with: pip install cvc5")
     return checker.verify(Path(folder), Budget(timeout, max_time, jobs, progress))

@@ -40,7 +40,7 @@ class Tree:
         return (json.dumps(node, separators=(",", ":")) for node in self._grow({}, {}, frozenset(), []))
 
     def _grow(self, play: dict[int, int], known: Known, system: System, pending: list[Deviation]) -> Iterator[object]:
-        self.evidence.space.budget.solver_seconds()
+        self.evidence.space.budget.check()
         ready = [state for state in play if state not in known and self._gap(play, known, [state]) is None]
         # The values of these states do not depend on how the play is completed.
         rows = self.evidence.rows([play.get(state, 0) for state in self.game.states], ready) if ready else []

@@ -2,21 +2,21 @@
 
 from typing import Any
 
+from enumerator import limits
 from enumerator.certificates.checker.regions import best_when, edge_play
 from enumerator.certificates.evidence import Evidence
 from enumerator.errors import InputError
 from enumerator.networks.regions import Regions
 
 # Each region's query names the conditions of every group.
-REGION_CONDITIONS = 2_000_000
 
 
 def regions_claim(result: Regions, evidence: Evidence) -> dict[str, Any]:
     conditions = sum(len(group.domain.conditions) for group in result.labels.groups)
-    if result.count * conditions > REGION_CONDITIONS:
+    if result.count * conditions > limits.REGION_CONDITIONS:
         raise InputError(
             f"A certificate would test {conditions:,} conditions in each of {result.count:,} regions, and the limit "
-            f"is {REGION_CONDITIONS:,} tests. Narrow the slice with --assume, or use `absorbing --certificate`."
+            f"is {limits.REGION_CONDITIONS:,} tests. Narrow the slice with --assume, or use `absorbing --certificate`."
         )
     return {
         "edges": [

@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from enumerator import limits
 from enumerator.budget import Budget
 from enumerator.certificates.census import Listing, Tree, census_claim
 from enumerator.certificates.checker.certificate import Certificate
-from enumerator.certificates.checker.game import OUTCOMES
 from enumerator.certificates.checker.verify import CLAIM, EVIDENCE, FORMAT, QUERIES, TREE, VERSION
 from enumerator.certificates.evidence import Evidence
 from enumerator.certificates.folder import check_folder, replacing_folder
@@ -20,22 +20,21 @@ from enumerator.repeated.census import Census
 from enumerator.repeated.game import RepeatedGame
 
 # With exploration no value is known until a profile is whole, so each candidate needs its own linear solve.
-EXPLORING_CANDIDATES = 1_000
 
 
 def check_certifiable(repeated: RepeatedGame, folder: Path) -> None:
     """Fail before the work, not after it."""
     check_folder(folder)
-    if repeated.width > OUTCOMES:
+    if repeated.width > limits.CERTIFIED_OUTCOMES:
         raise InputError(
-            f"A certificate covers at most {OUTCOMES:,} outcomes, and this game has {repeated.width:,}. "
-            "Use fewer actions, or drop --certificate."
+            f"A certificate covers at most {limits.CERTIFIED_OUTCOMES:,} outcomes, and this game has "
+            f"{repeated.width:,}. Use fewer actions, or drop --certificate."
         )
     candidates = check_size(repeated)
-    if not repeated.exploration.is_zero() and candidates > EXPLORING_CANDIDATES:
+    if not repeated.exploration.is_zero() and candidates > limits.CERTIFIED_EXPLORING_CANDIDATES:
         raise InputError(
-            f"With exploration, a certificate covers at most {EXPLORING_CANDIDATES:,} candidates, and this game has "
-            f"{candidates:,}. Lower --memory, set epsilon to 0, or drop --certificate."
+            f"With exploration, a certificate covers at most {limits.CERTIFIED_EXPLORING_CANDIDATES:,} candidates, and "
+            f"this game has {candidates:,}. Lower --memory, set epsilon to 0, or drop --certificate."
         )
 
 

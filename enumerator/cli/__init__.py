@@ -5,7 +5,6 @@ import os
 import re
 import sys
 from importlib import import_module
-from pathlib import Path
 
 import click
 
@@ -22,7 +21,7 @@ class _Commands(click.Group):
     """Imports a command's module only when it is asked for."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [name for name in _COMMANDS if Path(__file__).with_name(f"{name}.py").exists()]
+        return list(_COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:

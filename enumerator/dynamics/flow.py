@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from enumerator import limits
 from enumerator.budget import Budget
 from enumerator.dynamics import replicator
 from enumerator.dynamics.attractors import UNSETTLED, Landscape, explore
@@ -17,11 +18,8 @@ from enumerator.dynamics.simplices import Strategies
 from enumerator.errors import InputError
 from enumerator.games.game import Game
 
-SAMPLES = 100_000  # starts for the basins, which then have a standard error under 0.002
-TRAJECTORIES = 1_000  # each is kept whole
 STEPS = 20_000  # in one trajectory
 DURATION = 60.0  # in the field's time, unless the user gives one
-LONGEST = 1e9  # also in the field's time; the replicator's logits grow in proportion, and then lose their digits
 TOLERANCE = 1e-9  # of one step of a trajectory that is shown
 
 
@@ -81,8 +79,10 @@ def phase_portrait(
     _check(len(starts) + random_starts, samples, seed)
     model = make_model(game, replicator=equalisers is not None)
     span = DURATION if duration is None else duration * model.rate
-    if not 0 < span <= LONGEST:
-        raise InputError(f"--time must be positive and at most {LONGEST / model.rate:.3g}, but it is {duration:g}.")
+    if not 0 < span <= limits.FLOW_TIME:
+        raise InputError(
+            f"--time must be positive and at most {limits.FLOW_TIME / model.rate:.3g}, but it is {duration:g}."
+        )
     for_basins, for_trajectories = np.random.default_rng(seed).spawn(2)
     sampled, cycles = model.field.sample(samples, for_basins), []
     if equalisers is None:
@@ -125,7 +125,10 @@ def _points(states: Array) -> Array:
 
 
 def _check(trajectories: int, samples: int, seed: int) -> None:
-    for name, count, most in (("trajectories", trajectories, TRAJECTORIES), ("samples", samples, SAMPLES)):
+    for name, count, most in (
+        ("trajectories", trajectories, limits.TRAJECTORIES),
+        ("samples", samples, limits.FLOW_SAMPLES),
+    ):
         if not 0 <= count <= most:
             raise InputError(f"The number of {name} must be from 0 to {most:,}, but it is {count:,}.")
     if seed < 0:

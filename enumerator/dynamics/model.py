@@ -7,6 +7,7 @@ from itertools import product
 
 import numpy as np
 
+from enumerator import limits
 from enumerator.algebra.polynomials import Monomial, symbols, terms
 from enumerator.dynamics.boltzmann import Boltzmann
 from enumerator.dynamics.field import Array, Box
@@ -19,10 +20,6 @@ from enumerator.games.ranges import Range
 TAU, ALPHA = "tau", "alpha"
 SETTINGS = (TAU, ALPHA)
 
-DIMENSION = 40  # independent probabilities; the work on a cycle grows as the cube
-OUTCOMES = 1_024  # every evaluation of the field sums over them
-LOGIT = 1e6  # τ times a payoff difference; beyond it, rounding in the logits exceeds the tolerances
-SEEDED_VALUES = 300  # over ten times the default
 SCALE = Fraction(10) ** 100  # keeps every coefficient, rate and period within floating point
 
 
@@ -107,25 +104,22 @@ def _check_size(game: Game) -> None:
     dimension = sum(game.shape) - len(game.shape)
     if not dimension:
         raise InputError("No player has two actions, so there is nothing to learn.")
-    if dimension > DIMENSION or len(game.outcomes) > OUTCOMES:
+    if dimension > limits.FLOW_DIMENSION or len(game.outcomes) > limits.FLOW_OUTCOMES:
         raise InputError(
             f"The game has {dimension:,} independent probabilities and {len(game.outcomes):,} outcomes; "
-            f"the limits for the learning dynamics are {DIMENSION} and {OUTCOMES:,}."
+            f"the limits for the learning dynamics are {limits.FLOW_DIMENSION} and {limits.FLOW_OUTCOMES:,}."
         )
 
 
 def _check_ranges(game: Game, ranges: Sequence[Range]) -> None:
-    names = [varied.name for varied in ranges]
     for varied in ranges:
         name = varied.name
-        if name in game.bound or name in game.settings or names.count(name) > 1:
-            raise InputError(f"{name} is varied and also given by --at, an equation or another --vary. Keep one.")
         if name != TAU and name not in game.parameters:
             raise InputError(f"Varying {name} cannot change the portrait. Vary tau or a payoff parameter.")
-        if (varied.steps or 0) > SEEDED_VALUES:
+        if (varied.steps or 0) > limits.SEEDED_VALUES:
             raise InputError(
                 f"STEPS is the number of values of {name} at which the search starts, and the limit is "
-                f"{SEEDED_VALUES}. It does not affect the accuracy; leave it out."
+                f"{limits.SEEDED_VALUES}. It does not affect the accuracy; leave it out."
             )
         if varied.high - varied.low < max(abs(varied.low), abs(varied.high)) / 10**6:
             raise InputError(f"The range of {name} is under a millionth of its values. Widen it.")
@@ -140,8 +134,10 @@ def _check_logits(field: Boltzmann, box: Box) -> None:
     corners = product(*zip(box.low, box.high, strict=True))
     with np.errstate(all="ignore"):
         reach = np.max([abs(field.advantages(np.append(np.zeros(field.dimension), c))) for c in corners])
-    if not reach <= LOGIT:
-        raise InputError(f"tau times the largest payoff difference is {reach:.3g}; the limit is {LOGIT:g}. Lower tau.")
+    if not reach <= limits.LOGIT:
+        raise InputError(
+            f"tau times the largest payoff difference is {reach:.3g}; the limit is {limits.LOGIT:g}. Lower tau."
+        )
 
 
 def _float(value: Fraction) -> float:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from enumerator import limits
 from enumerator.budget import Budget
 from enumerator.dynamics.field import Array, Field, eigenvalues, index_sum
 from enumerator.dynamics.simplices import Simplices
@@ -11,7 +12,6 @@ FEWEST_STARTS = 16  # in a round, at one parameter value
 ROUND_STARTS = 64  # for each dimension in the first round, shared among the parameter values
 ROUNDS = 7  # each has twice the starts of the one before
 ITERATIONS = 22
-REST_POINTS = 1_500  # at one parameter value; random starts could not be trusted to find all of more
 BATCH = 2048  # bounds the memory of the Jacobians
 RESIDUAL = 1e-13  # relative to the largest logit that the game allows
 
@@ -85,8 +85,10 @@ def _distinct(field: Field, points: Array, residual: float) -> Array:
     kept: list[Array] = []
     points = points[abs(field(points)).max(axis=1).argsort()] if len(points) else points
     while len(points):
-        if len(kept) == REST_POINTS:
-            raise InputError(f"The dynamics has more than {REST_POINTS:,} rest points, which is the limit. Lower tau.")
+        if len(kept) == limits.REST_POINTS:
+            raise InputError(
+                f"The dynamics has more than {limits.REST_POINTS:,} rest points, which is the limit. Lower tau."
+            )
         kept.append(points[0])
         jacobian = field.linearise(points[0])[1][:, : field.dimension]
         blur = 20 * residual / max(np.linalg.svd(jacobian, compute_uv=False)[-1], 1e-300)

@@ -15,9 +15,6 @@ from enumerator.games.game import RATES, Game, Outcome
 
 Payoff = str | int | Fraction | Polynomial
 
-# More than can each have a choice within the limit on outcomes, and fewer than numpy has axes.
-PLAYERS = 20
-
 
 def make_game(
     name: str,
@@ -47,8 +44,8 @@ def make_game(
 def check_shape(shape: Sequence[int]) -> None:
     if not shape or min(shape) < 1:
         raise InputError("A game needs at least one player, and each player at least one action.")
-    if len(shape) > PLAYERS:
-        raise InputError(f"The game has {len(shape):,} players; the limit is {PLAYERS}.")
+    if len(shape) > limits.PLAYERS:
+        raise InputError(f"The game has {len(shape):,} players; the limit is {limits.PLAYERS}.")
     if prod(shape) > limits.OUTCOMES:
         raise InputError(f"The game has {magnitude(prod(shape))} outcomes; the limit is {limits.OUTCOMES:,}.")
 

@@ -12,17 +12,15 @@ from enumerator.games.build import check_shape, make_game
 from enumerator.games.game import Game
 from enumerator.games.tree import Chance, Leaf, Node, Plan, Tree, expected_payoffs
 
-# Outcomes times the leaves that one outcome reaches: about ten seconds of polynomial arithmetic.
-LEAF_VISITS = 2_000_000
-
 
 def normal_form(name: str, tree: Tree, ring: Ring) -> Game:
     """The full normal form: a strategy chooses at every information set, reached or not."""
     shape = [prod(len(s.actions) for s in tree.information_sets(player)) for player in range(tree.players)]
     check_shape(shape)
-    if (visits := prod(shape) * _breadth(tree.root)) > LEAF_VISITS:
+    if (visits := prod(shape) * _breadth(tree.root)) > limits.LEAF_VISITS:
         raise InputError(
-            f"The normal form needs {magnitude(visits)} visits to the tree's leaves; the limit is {LEAF_VISITS:,}."
+            f"The normal form needs {magnitude(visits)} visits to the tree's leaves; "
+            f"the limit is {limits.LEAF_VISITS:,}."
         )
     payoffs = [expected_payoffs(tree.root, tree.plan(outcome)) for outcome in product(*map(range, shape))]
     labels = [list(map(_label, own)) for own in tree.strategies]

@@ -1,12 +1,15 @@
 """A range of one parameter, as `--vary NAME=LOW:HIGH[:STEPS]` gives it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import product
+from math import prod
 
 from enumerator import limits
-from enumerator.errors import InputError, excerpt
+from enumerator.errors import InputError, excerpt, magnitude
 from enumerator.games.expressions import parse_number, resolve_name
+from enumerator.games.game import Game
 
 
 @dataclass(frozen=True)
@@ -20,6 +23,26 @@ class Range:
     def grid(self, default_steps: int = 11) -> list[Fraction]:
         steps = self.steps or default_steps
         return [self.low + (self.high - self.low) * step / (steps - 1) for step in range(steps)]
+
+
+def parse_ranges(vary: str | Iterable[str], game: Game, settings: Iterable[str] = ()) -> list[Range]:
+    """Ranges of different names, each a free parameter of the game or one of the command's `settings`."""
+    known = dict.fromkeys([*game.ring.names(), *settings])
+    ranges = [parse_range(text, known) for text in ([vary] if isinstance(vary, str) else vary)]
+    names = [varied.name for varied in ranges]
+    for name in names:
+        if names.count(name) > 1:
+            raise InputError(f"--vary names {name} twice. Give each parameter one range.")
+        if name in game.bound or name in game.settings:
+            raise InputError(f"{name} is fixed, so --vary cannot vary it. Take it out of --at or --assume.")
+    return ranges
+
+
+def grid_points(axes: Mapping[str, Sequence[Fraction]]) -> list[dict[str, Fraction]]:
+    """The last axis changes fastest. Without axes there is one point, which fixes nothing."""
+    if (count := prod(map(len, axes.values()))) > limits.GRID_POINTS:
+        raise InputError(f"The grid has {magnitude(count)} points; the limit is {limits.GRID_POINTS:,}. Lower STEPS.")
+    return [dict(zip(axes, values, strict=True)) for values in product(*axes.values())]
 
 
 def parse_range(text: str, known: Iterable[str]) -> Range:

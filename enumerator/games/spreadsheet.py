@@ -6,13 +6,11 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 
+from enumerator import limits
 from enumerator.errors import InputError, excerpt
 
 Rows = list[list[str]]
 
-# Filled rows, and cells once short rows are padded: ten times what the largest game or Q-table needs.
-ROWS = 50_000
-CELLS = 5_000_000
 
 DELIMITERS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars"}
 _IGNORED = re.compile(r"# |```|[\s,;]*+$")
@@ -38,8 +36,8 @@ def readings(text: str) -> list[tuple[str, Rows]]:
     declared = re.match(r'"?sep=(.)"?\r?\n', text)
     body, delimiters = (text[declared.end() :], declared[1]) if declared else (text, "".join(DELIMITERS))
     lines = [line.rstrip(" \r\n") + "\n" for line in io.StringIO(body, newline="") if not _IGNORED.match(line)]
-    if len(lines) > ROWS:
-        raise InputError(f"The table has {len(lines):,} rows; the limit is {ROWS:,}.")
+    if len(lines) > limits.CSV_ROWS:
+        raise InputError(f"The table has {len(lines):,} rows; the limit is {limits.CSV_ROWS:,}.")
     found, errors = {}, []
     for delimiter in delimiters:
         try:
@@ -106,8 +104,10 @@ def _rejoin(row: list[str], delimiter: str) -> list[str]:
 
 def _trim(rows: Rows) -> Rows:
     width = max(map(len, rows), default=0)
-    if len(rows) * width > CELLS:
-        raise InputError(f"The table has {len(rows):,} rows and {width:,} columns; the limit is {CELLS:,} cells.")
+    if len(rows) * width > limits.CSV_CELLS:
+        raise InputError(
+            f"The table has {len(rows):,} rows and {width:,} columns; the limit is {limits.CSV_CELLS:,} cells."
+        )
     rows = _without_captions(rows)
     # R writes no corner above the labels of the rows.
     if rows[1:] and {len(row) - 1 for row in rows[1:]} == {len(rows[0])} and all(row[-1] for row in rows):

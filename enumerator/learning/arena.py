@@ -6,18 +6,19 @@ from itertools import pairwise
 
 import numpy as np
 
+from enumerator import limits
 from enumerator.errors import InputError
 from enumerator.learning.records import CELL, MOVE, ROW, Floats, Session
-from enumerator.learning.settings import MAGNITUDE, Settings
+from enumerator.learning.settings import Settings
 from enumerator.repeated.game import Integers, RepeatedGame
 
 
 def float_payoffs(repeated: RepeatedGame, discount: Fraction) -> Floats:
     """`[outcome, player]`."""
     exact = repeated.game.numeric_payoffs("Learning")
-    if max(abs(payoff) for row in exact for payoff in row) / (1 - discount) > MAGNITUDE or float(discount) == 1:
+    if max(abs(payoff) for row in exact for payoff in row) / (1 - discount) > limits.MAGNITUDE or float(discount) == 1:
         raise InputError(
-            f"Learners compute in floating point, so discounted payoffs must stay below {MAGNITUDE:g} and delta "
+            f"Learners compute in floating point, so discounted payoffs must stay below {limits.MAGNITUDE:g} and delta "
             "below 1 − 1e-16. Rescale the game, or lower delta."
         )
     payoffs = np.array(exact, dtype=float)

@@ -22,7 +22,7 @@ from enumerator.learning.theory import exact_basins, has_responses, responded
 from enumerator.parallel.seeds import generator
 from enumerator.repeated.game import RepeatedGame
 from enumerator.repeated.portable import pack, unpack
-from enumerator.repeated.verdicts import NOTIONS, judge
+from enumerator.repeated.verdicts import NOTIONS, holds
 
 TRACED_RUNS = 12  # more paths than this crowd a portrait
 
@@ -99,8 +99,8 @@ def _unpacked(text: str) -> RepeatedGame:
 
 
 @lru_cache(maxsize=1024)
-def _verdicts(repeated: RepeatedGame, play: tuple[int, ...], state: int) -> dict[str, bool | None]:
-    return {notion: verdict.holds for notion, verdict in zip(NOTIONS, judge(repeated, play, state), strict=True)}
+def _verdicts(repeated: RepeatedGame, play: tuple[int, ...], state: int) -> dict[str, bool]:
+    return dict(zip(NOTIONS, holds(repeated, play, state), strict=True))
 
 
 def _chunk(repeated: RepeatedGame, job: dict[str, Any], budget: Budget) -> list[dict[str, Any]]:

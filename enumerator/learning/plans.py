@@ -1,10 +1,8 @@
 """From a request to the plan of each point, with everything checked before any run starts."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from itertools import product
-from math import prod
 
 from enumerator import limits
 from enumerator.algebra.polynomials import DELTA, EPSILON
@@ -12,32 +10,24 @@ from enumerator.budget import Budget
 from enumerator.errors import InputError, magnitude
 from enumerator.games.assumptions import fix
 from enumerator.games.game import Game
-from enumerator.games.ranges import parse_range
+from enumerator.games.ranges import grid_points, parse_ranges
 from enumerator.learning.arena import float_payoffs
 from enumerator.learning.jobs import Plan, with_epsilon
 from enumerator.learning.settings import COUNTS, NUMBERS, Algorithm, make_settings
 from enumerator.repeated.game import Learner, repeat
 
-RUNS = 1_000_000  # over the whole grid; each is kept and listed
-KEPT_NUMBERS = 50_000_000  # over all runs: their strategies, outcome counts and, if saved, Q-values
 JUDGED_EXPLORING_STATES = 64  # past this, one exact verdict with exploration takes seconds
 
 _CALVANO_DISCOUNT = Fraction(95, 100)
 _FASTEST_PACE = 5e8  # steps a second, several times what any core does
 
 
-def grid_points(game: Game, vary: Iterable[str]) -> Iterator[dict[str, Fraction]]:
-    """The last range changes fastest. Without ranges there is one point, which fixes nothing."""
-    ranges = [parse_range(text, dict.fromkeys([*game.ring.names(), *NUMBERS])) for text in vary]
-    names, axes = [varied.name for varied in ranges], [varied.grid() for varied in ranges]
-    for axis, name in enumerate(names):
-        if name in game.bound or names.count(name) > 1:
-            raise InputError(f"{name} is varied and also given by --at, an equation or another --vary. Keep one.")
-        if name in COUNTS and name not in game.ring.names():
-            axes[axis] = sorted({Fraction(round(value)) for value in axes[axis]})
-    if (count := prod(map(len, axes))) > limits.GRID_POINTS:
-        raise InputError(f"The grid has {magnitude(count)} points; the limit is {limits.GRID_POINTS:,}. Lower STEPS.")
-    return (dict(zip(names, values, strict=True)) for values in product(*axes))
+def varied_points(game: Game, vary: str | Iterable[str]) -> list[dict[str, Fraction]]:
+    """The grid, with settings that count something rounded to whole numbers."""
+    axes = {varied.name: varied.grid() for varied in parse_ranges(vary, game, NUMBERS)}
+    for name in (axes.keys() & COUNTS) - set(game.ring.names()):
+        axes[name] = sorted({Fraction(round(value)) for value in axes[name]})
+    return grid_points(axes)
 
 
 def make_plan(
@@ -76,7 +66,7 @@ def check_size(plans: Sequence[Plan], budget: Budget) -> None:
     if first.runs < 1 or first.seed < 0:
         raise InputError(f"--runs must be 1 or more and --seed 0 or more, but they are {first.runs} and {first.seed}.")
     kept = 2 * first.repeated.states + first.repeated.width + first.keep_q * first.cells
-    if (total := first.runs * len(plans)) > (limit := min(RUNS, KEPT_NUMBERS // kept)):
+    if (total := first.runs * len(plans)) > (limit := min(limits.RUNS, limits.KEPT_NUMBERS // kept)):
         raise InputError(
             f"That is {magnitude(total)} runs in all, and the limit for this game and memory is {limit:,}. "
             "Lower --runs, or split them over several seeds."

@@ -5,14 +5,13 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any, Literal, get_args
 
+from enumerator import limits
 from enumerator.errors import InputError, excerpt, unknown
 
 Algorithm = Literal["batch", "online", "boltzmann"]
 Init = Literal["random", "zero", "uniform", "optimistic"]
 Update = Literal["adjusted", "plain"]
 
-STEPS = 10**13  # in one run: more than a day
-MAGNITUDE = 1e100  # of a payoff or setting; keeps every product within floating point
 
 _FLOW_TIME = 30  # in αt; most trajectories of the flow are at their limit by then
 _EPSILON_DIGITS = 6
@@ -60,8 +59,14 @@ _RANGES: dict[str, tuple[str, Callable[[Fraction], bool]]] = {
     "epsilon": ("lie in [0, 1]", lambda value: 0 <= value <= 1),
     "gamma": ("lie in [0, 1]", lambda value: 0 <= value <= 1),
     "decay": ("lie in [0, 1]", lambda value: 0 <= value <= 1),
-    "tau": (f"lie in [0, {MAGNITUDE:g}]", lambda value: 0 <= value <= MAGNITUDE),
-    **dict.fromkeys(COUNTS, (f"be a whole number from 1 to {STEPS:.0e}", lambda n: n % 1 == 0 and 1 <= n <= STEPS)),
+    "tau": (f"lie in [0, {limits.MAGNITUDE:g}]", lambda value: 0 <= value <= limits.MAGNITUDE),
+    **dict.fromkeys(
+        COUNTS,
+        (
+            f"be a whole number from 1 to {limits.LEARNING_STEPS:.0e}",
+            lambda n: n % 1 == 0 and 1 <= n <= limits.LEARNING_STEPS,
+        ),
+    ),
 }
 NUMBERS = tuple(_RANGES)
 CHOICES = {"init": get_args(Init), "update": get_args(Update)}
@@ -75,8 +80,10 @@ def make_settings(algorithm: Algorithm, given: Mapping[str, Fraction | str], cal
     if algorithm == "online":
         return _online(values, calvano)
     settings = _batch(values) if algorithm == "batch" else _boltzmann(values)
-    if settings.steps > STEPS:
-        raise InputError(f"One run would take {settings.steps:.1e} steps, and the limit is {STEPS:.0e}.")
+    if settings.steps > limits.LEARNING_STEPS:
+        raise InputError(
+            f"One run would take {settings.steps:.1e} steps, and the limit is {limits.LEARNING_STEPS:.0e}."
+        )
     return settings
 
 

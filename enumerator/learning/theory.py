@@ -7,11 +7,12 @@ from typing import Any
 
 import numpy as np
 
+from enumerator import limits
 from enumerator.budget import Budget
-from enumerator.networks.basins import WALKED_PROFILES, basins
+from enumerator.networks.basins import basins
 from enumerator.repeated.game import Integers, RepeatedGame
 from enumerator.repeated.policy_iteration import Flags, Responder
-from enumerator.repeated.response_map import JOINT_ACTIONS, response_map, strategy_counts
+from enumerator.repeated.response_map import response_map, strategy_counts
 
 BASIN_OPPONENTS = 100_000  # about a second's work; `network` goes further
 AGREEMENT_STATES = 256  # each run costs a few dense solves of up to this size
@@ -39,12 +40,14 @@ class Prediction:
 
 def has_responses(repeated: RepeatedGame) -> bool:
     shape = repeated.game.shape
-    return len(shape) > 1 and repeated.states <= AGREEMENT_STATES and repeated.width // min(shape) <= JOINT_ACTIONS
+    return (
+        len(shape) > 1 and repeated.states <= AGREEMENT_STATES and repeated.width // min(shape) <= limits.JOINT_ACTIONS
+    )
 
 
 def has_basins(repeated: RepeatedGame) -> bool:
     counts = strategy_counts(repeated)
-    walkable = len(counts) == 2 or prod(counts) <= WALKED_PROFILES
+    walkable = len(counts) == 2 or prod(counts) <= limits.WALKED_PROFILES
     return has_responses(repeated) and walkable and prod(counts) // min(counts) <= BASIN_OPPONENTS
 
 

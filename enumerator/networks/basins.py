@@ -13,6 +13,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from enumerator import limits
 from enumerator.errors import InputError, magnitude
 from enumerator.networks.orbits import Orbits, orbits
 from enumerator.repeated.game import Integers, RepeatedGame
@@ -20,7 +21,6 @@ from enumerator.repeated.response_map import ResponseMap, check_map_size, others
 
 Moves = Literal["simultaneous", "alternating"]
 
-WALKED_PROFILES = 20_000_000  # with three players or more, the whole map is one array
 LISTED_PROFILES = 10_000  # with more profiles than this on limit cycles, the cycles are only counted by length
 
 
@@ -115,10 +115,10 @@ def components(responses: ResponseMap) -> tuple[Component, ...] | None:
 
 
 def check_walk_size(repeated: RepeatedGame) -> None:
-    if len(repeated.game.shape) > 2 and (count := prod(strategy_counts(repeated))) > WALKED_PROFILES:
+    if len(repeated.game.shape) > 2 and (count := prod(strategy_counts(repeated))) > limits.WALKED_PROFILES:
         raise InputError(
             f"This game has {magnitude(count)} profiles, and with more than two players the limit is "
-            f"{WALKED_PROFILES:,}. Lower --memory, or use `find` to search for absorbing profiles."
+            f"{limits.WALKED_PROFILES:,}. Lower --memory, or use `find` to search for absorbing profiles."
         )
     check_map_size(repeated)
 

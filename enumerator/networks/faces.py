@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from itertools import pairwise
 
+from enumerator import limits
 from enumerator.algebra.conditions import Condition
 from enumerator.algebra.intervals import solve
 from enumerator.algebra.numbers import enclosure, roots_of, simplest_between
@@ -15,10 +16,6 @@ from enumerator.repeated.responses import Edge
 from enumerator.smt.partition import Piece, refinements
 from enumerator.smt.space import Space
 
-SOLVED_FACES = 2_000  # each costs z3 a query for every later wall
-SOLVED_WALLS = 100  # even on a plane, that many give about as many faces
-LINES = 1_000  # n lines can cut a plane into n²/2 faces
-
 FIX_MORE = "Fix more parameters with --at, or narrow them with --assume."
 
 
@@ -26,9 +23,9 @@ def faces(walls: Walls, space: Space) -> list[Face]:
     if is_line(space):
         return _on_line(walls, space)
     if is_flat(walls, space):
-        check_walls(walls, LINES)
+        check_walls(walls, limits.LINES)
         return list(Sheet(space.names, space.assumptions, walls.conditions).faces(walls.conditions))
-    check_walls(walls, SOLVED_WALLS)
+    check_walls(walls, limits.SOLVED_WALLS)
     found = _refine(space, [[(wall,), (wall.opposite,)] for wall in walls.conditions])
     return [sum(1 << index for index, wall in enumerate(walls.conditions) if wall in piece) for piece in found]
 
@@ -45,10 +42,10 @@ def _refine(space: Space, partitions: Iterable[Sequence[Piece]]) -> list[Piece]:
     """The common refinement of the partitions, unless it is past the limit."""
     pieces: list[Piece] = [()]
     for pieces in refinements(space, partitions):
-        if len(pieces) > SOLVED_FACES:
+        if len(pieces) > limits.SOLVED_FACES:
             raise InputError(
                 f"With {', '.join(space.names)} free, the boundaries cut the space into more than "
-                f"{SOLVED_FACES:,} parts, which is the limit. {FIX_MORE}"
+                f"{limits.SOLVED_FACES:,} parts, which is the limit. {FIX_MORE}"
             )
     return pieces
 

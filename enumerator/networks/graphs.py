@@ -6,13 +6,12 @@ from typing import Any
 
 import numpy as np
 
+from enumerator import limits
 from enumerator.errors import InputError, magnitude
 from enumerator.networks.basins import Moves, basins, mutual_map
 from enumerator.repeated.game import RepeatedGame
 from enumerator.repeated.graphs import Graph, edge_graph
 from enumerator.repeated.response_map import ResponseMap, responders, strategy_counts
-
-GRAPH_EDGES = 250_000  # networkx takes about a kilobyte for each
 
 
 def response_graph(responses: ResponseMap) -> Graph:
@@ -71,8 +70,8 @@ def check_mutual_graph(repeated: RepeatedGame, moves: Moves) -> None:
 
 
 def _check_edges(network: str, edges: int, advice: str) -> None:
-    if edges > GRAPH_EDGES:
+    if edges > limits.GRAPH_EDGES:
         raise InputError(
-            f"The {network} network has {magnitude(edges)} edges, and the limit for a graph is {GRAPH_EDGES:,}. "
+            f"The {network} network has {magnitude(edges)} edges, and the limit for a graph is {limits.GRAPH_EDGES:,}. "
             f"{advice}; or lower --memory."
         )

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from enumerator import limits
 from enumerator.algebra.intervals import Interval, solve
 from enumerator.algebra.numbers import Point
 from enumerator.algebra.polynomials import DELTA, EPSILON
@@ -20,8 +21,6 @@ from enumerator.repeated.response_map import responders, tabulated
 from enumerator.repeated.responses import Edge
 from enumerator.smt.partition import Piece, gap, overlap
 from enumerator.smt.space import Space
-
-EXPLORING_PARAMETERS = 6  # one player's four payoffs, δ and ε already give over a hundred networks
 
 
 @dataclass(frozen=True)
@@ -122,11 +121,15 @@ def _check_slice(labels: Labels, space: Space) -> None:
 
 
 def _check_exploration(labels: Labels, space: Space) -> None:
-    if labels.by == "network" and not labels.repeated.exploration.is_zero() and len(space.names) > EXPLORING_PARAMETERS:
-        example = ",".join(f"{name}=…" for name in space.names[:-EXPLORING_PARAMETERS])
+    if (
+        labels.by == "network"
+        and not labels.repeated.exploration.is_zero()
+        and len(space.names) > limits.EXPLORING_PARAMETERS
+    ):
+        example = ",".join(f"{name}=…" for name in space.names[: -limits.EXPLORING_PARAMETERS])
         raise InputError(
-            f"With exploration, cells by network allow {EXPLORING_PARAMETERS} free parameters, but {len(space.names)} "
-            f'are free. Add --at "{example}", or use --by equilibria.'
+            f"With exploration, cells by network allow {limits.EXPLORING_PARAMETERS} free parameters, but "
+            f'{len(space.names)} are free. Add --at "{example}", or use --by equilibria.'
         )
 
 

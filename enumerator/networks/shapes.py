@@ -9,11 +9,12 @@ from itertools import combinations
 
 import numpy as np
 
+from enumerator import limits
 from enumerator.algebra.conditions import Condition
 from enumerator.algebra.polynomials import make_ring, rational
 from enumerator.budget import Budget
 from enumerator.games.ranges import Range
-from enumerator.networks.faces import LINES, check_walls
+from enumerator.networks.faces import check_walls
 from enumerator.networks.polygons import Corner, Sheet, edges
 from enumerator.networks.sweep import Floats, Sweep
 from enumerator.networks.walls import Face, Walls
@@ -72,7 +73,7 @@ def shapes(
 
 
 def _straight(walls: Walls, assumptions: list[Condition], axes: Sequence[Range]) -> dict[Inside, Shape]:
-    check_walls(walls, LINES)
+    check_walls(walls, limits.LINES)
     x, y = make_ring("xy").gens()
     square = [Condition(side) for side in (x, 1 - x, y, 1 - y)]
     found: dict[Inside, Shape] = {}

@@ -14,6 +14,7 @@ import numpy as np
 from flint import ctx, fmpq, fmpq_poly
 from numpy.typing import NDArray
 
+from enumerator import limits
 from enumerator.algebra.polynomials import Polynomial, coefficients, fraction, rational
 from enumerator.budget import Budget
 from enumerator.errors import InputError
@@ -23,7 +24,6 @@ from enumerator.networks.walls import Face
 Label = TypeVar("Label", bound=Hashable)
 Floats = NDArray[np.float64]
 
-CURVES = 250  # n curves can cut the square into n² strips of n bands each
 
 _PRECISION = 64
 _SEGMENTS = tuple(2**power for power in range(3, 13))
@@ -60,8 +60,10 @@ class Sweep:
             for factor, power in wall.factor()[1]:
                 factors[key := str(factor / factor.leading_coefficient())] = factor
                 self._flips[key] = self._flips.get(key, 0) | (power % 2) << index
-        if len(factors) > CURVES:
-            raise InputError(f"This slice has {len(factors):,} boundary curves; the limit is {CURVES}. {FIX_MORE}")
+        if len(factors) > limits.CURVES:
+            raise InputError(
+                f"This slice has {len(factors):,} boundary curves; the limit is {limits.CURVES}. {FIX_MORE}"
+            )
         self._factors, self._keys = list(factors.values()), list(factors)
         self._curves = list(map(_by_power, self._factors))
         # The lowest power of y decides a wall's sign just above the bottom edge.
@@ -72,7 +74,7 @@ class Sweep:
         bands: list[Band[Label]] = []
         growing: dict[tuple[Label, int, int], Band[Label]] = {}
         for start, end in budget.track("Tracing boundaries", list(pairwise(self._cuts())), FIX_MORE):
-            budget.solver_seconds()
+            budget.check()
             x, earlier, growing = _between(start, end), growing, {}
             for name, run in groupby(self._column(x), key=lambda sector: label(sector[0])):
                 sectors = list(run)

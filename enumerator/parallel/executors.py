@@ -52,7 +52,7 @@ def cluster(address: str) -> Iterator[Executor]:
         from distributed import Client, KilledWorker
         from distributed.utils import silence_logging_cmgr
     except ImportError:
-        raise InputError('--scheduler needs Dask: pip install "equilibrium-enumerator[cluster]".') from None
+        raise InputError('--scheduler needs Dask: pip install "dask[distributed]".') from None
     try:
         # On its own thread, because a notebook already runs an event loop on this one.
         with ThreadPoolExecutor() as thread:

@@ -115,7 +115,7 @@ def _decide(
     domains, reasons = {}, {}
     for key in space.budget.track("Deciding conditions", order, ADVICE):
         try:
-            space.budget.solver_seconds()
+            space.budget.check()
             if region := space.region(systems[key]):
                 if region not in shared:
                     shared[region] = make_domain(region, repeated.game, space)

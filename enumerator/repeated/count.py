@@ -3,10 +3,10 @@
 import random
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import accumulate, groupby, product
+from itertools import accumulate, groupby
 from math import comb, perm, prod
 from typing import Any, NamedTuple, Unpack
 
@@ -16,7 +16,7 @@ from enumerator import limits
 from enumerator.algebra.polynomials import value_of
 from enumerator.budget import Budget
 from enumerator.errors import InputError, Undecided, magnitude
-from enumerator.games.ranges import Range
+from enumerator.games.ranges import Range, grid_points
 from enumerator.parallel.sweep import SweepOptions, sweep
 from enumerator.repeated.candidates import Matching, matchings
 from enumerator.repeated.cores import CoreFinder, Cores, Exact
@@ -25,10 +25,6 @@ from enumerator.repeated.fillings import count_fillings, nth_filling
 from enumerator.repeated.game import RepeatedGame
 from enumerator.repeated.portable import pack, unpack
 from enumerator.repeated.profiles import EVERYWHERE, Profile, classify
-
-CORES = 50_000_000  # six actions each have 48,541,356
-MATCHED_STATES = 5_000_000  # matchings times states, which is what costs time when one player has many actions
-SAMPLES = 100_000
 
 _ADVICE = "Use fewer actions, or raise --max-time."
 
@@ -98,14 +94,14 @@ class Tally:
             cores, counts = self._count(matching)
             starts = list(accumulate(counts, initial=self._starts[place]))
             for number in group:
-                self._budget.solver_seconds()
+                self._budget.check()
                 core = bisect_right(starts, number) - 1
                 filling = nth_filling(cores.choices[core].tolist(), len(matching), number - starts[core])
                 found[number] = [matching[target] for target in filling]
         return [found[number] for number in numbers]
 
     def _count(self, matching: Matching) -> tuple[Cores, Exact]:
-        self._budget.solver_seconds()
+        self._budget.check()
         cores = self._finder.of(matching)
         return cores, count_fillings(cores.choices, len(matching))
 
@@ -125,8 +121,10 @@ def count(repeated: RepeatedGame, budget: Budget, sample: int = 0, seed: int = 0
     """`sample` pairs are drawn uniformly and independently, so one may come up twice."""
     check_countable(repeated)
     repeated.require_point("count")
-    if not 0 <= sample <= SAMPLES:
-        raise InputError(f"--sample must be from 0 to {SAMPLES:,}, but it is {sample:,}. Use several seeds for more.")
+    if not 0 <= sample <= limits.SAMPLED_PAIRS:
+        raise InputError(
+            f"--sample must be from 0 to {limits.SAMPLED_PAIRS:,}, but it is {sample:,}. Use several seeds for more."
+        )
     if seed < 0:
         raise InputError(f"--seed must be 0 or more, but it is {seed}.")
     try:
@@ -145,7 +143,7 @@ def count_grid(
 ) -> CountGrid:
     check_countable(repeated)
     names = tuple(varied.name for varied in ranges)
-    values = list(_grid(repeated, ranges))
+    values = grid_points({varied.name: varied.grid() for varied in ranges})
     games = list(map(repeated.at, values))
     for game in games:
         game.require_point("count")
@@ -172,25 +170,14 @@ def check_countable(repeated: RepeatedGame) -> None:
         )
     sizes = {size: comb(shape[0], size) * perm(shape[1], size) for size in range(1, min(shape) + 1)}
     for amount, limit, what in (
-        (sum(number * size**size for size, number in sizes.items()), CORES, "cores"),
-        (sum(sizes.values()) * repeated.states, MATCHED_STATES, "matchings times states"),
+        (sum(number * size**size for size, number in sizes.items()), limits.CORES, "cores"),
+        (sum(sizes.values()) * repeated.states, limits.MATCHED_STATES, "matchings times states"),
     ):
         if amount > limit:
             raise InputError(
                 f"A {shape[0]}×{shape[1]} game has {magnitude(pairs)} pairs and {magnitude(amount)} {what}, and the "
                 f"limit is {limit:,}, enough for six actions each. Use `find` to search it, or `check` for one pair."
             )
-
-
-def _grid(repeated: RepeatedGame, ranges: Sequence[Range]) -> Iterator[dict[str, Fraction]]:
-    axes = {varied.name: varied.grid() for varied in ranges}
-    if len(axes) < len(ranges):
-        raise InputError("--vary names one parameter twice. Give each parameter one range.")
-    if fixed := [name for name in axes if name in repeated.game.fixed]:
-        raise InputError(f"{fixed[0]} is fixed at {repeated.game.fixed[fixed[0]]}, so --vary cannot vary it.")
-    if (size := prod(map(len, axes.values()))) > limits.GRID_POINTS:
-        raise InputError(f"The grid has {size:,} points, and the limit is {limits.GRID_POINTS:,}. Use fewer STEPS.")
-    return (dict(zip(axes, values, strict=True)) for values in product(*axes.values()))
 
 
 def _count_job(data: dict[str, Any], budget: Budget) -> dict[str, Any]:

@@ -13,15 +13,13 @@ from time import monotonic
 
 import numpy as np
 
+from enumerator import limits
 from enumerator.budget import Budget
 from enumerator.errors import InputError, Undecided, magnitude
 from enumerator.repeated.encoding import Encoding, Goal
 from enumerator.repeated.game import RepeatedGame, Strategy
 from enumerator.repeated.profiles import EVERYWHERE, Profile, classify
 from enumerator.smt.linear import Models
-
-SEARCHED_MOVES = 300_000  # states times outcomes: 23 actions each at memory one, and 8 at memory two
-FOUND_PROFILES = 100_000
 
 _CONFLICTS_A_TURN = 4_000
 _SMALLEST_MENU = 4
@@ -124,15 +122,16 @@ def _menus(repeated: RepeatedGame, goal: Goal) -> Iterator[frozenset[int]]:
 def _check(repeated: RepeatedGame, goal: Goal, limit: int) -> None:
     if not repeated.exploration.is_zero():
         raise InputError("find needs epsilon = 0. With exploration, use `absorbing --at`, or `check` for one profile.")
-    if (moves := repeated.states * repeated.width) > SEARCHED_MOVES:
+    if (moves := repeated.states * repeated.width) > limits.SEARCHED_MOVES:
         raise InputError(
             f"{repeated.states:,} states with {repeated.width:,} outcomes each give {magnitude(moves)} moves to "
-            f"search, and the limit is {SEARCHED_MOVES:,}. Lower --memory or --actions, or use `check` for one profile."
+            f"search, and the limit is {limits.SEARCHED_MOVES:,}. Lower --memory or --actions, or use `check` for "
+            "one profile."
         )
     repeated.require_point("find")
     if goal.symmetric and not repeated.game.symmetric:
         raise InputError("This game is not symmetric, so its profiles have no symmetry class. Drop --symmetric.")
     if goal.recovers and not goal.cycle:
         raise InputError("--recovers needs a cycle to return to. Add --play, as in --play CC.")
-    if not 1 <= limit <= FOUND_PROFILES:
-        raise InputError(f"--limit must be from 1 to {FOUND_PROFILES:,}, but it is {limit:,}.")
+    if not 1 <= limit <= limits.FOUND_PROFILES:
+        raise InputError(f"--limit must be from 1 to {limits.FOUND_PROFILES:,}, but it is {limit:,}.")

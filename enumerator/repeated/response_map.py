@@ -11,14 +11,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from enumerator import limits
 from enumerator.budget import Budget
 from enumerator.errors import InputError, magnitude
 from enumerator.repeated.game import Integers, RepeatedGame
 from enumerator.repeated.policy_iteration import Flags, Responder
 from enumerator.repeated.strategies import write_strategies
-
-OPPONENTS = 20_000_000  # for one player; a minute or two of work
-JOINT_ACTIONS = 256  # of one player's opponents; each is a row of every linear system
 
 _ADVICE = "Raise --max-time or lower --memory. Ties, long numbers and delta near 1 all add time."
 
@@ -145,15 +143,16 @@ def check_map_size(repeated: RepeatedGame) -> None:
 
 def _check_opponents(repeated: RepeatedGame, player: int) -> None:
     joint = repeated.width // repeated.game.shape[player]
-    if (count := joint**repeated.states) > OPPONENTS:
+    if (count := joint**repeated.states) > limits.MAPPED_OPPONENTS:
         raise InputError(
-            f"Player {player + 1} has {magnitude(count)} opponents to respond to, and the limit is {OPPONENTS:,}. "
-            "Lower --memory, or use `responses --opponent` for one opponent, `count` to count the absorbing pairs "
+            f"Player {player + 1} has {magnitude(count)} opponents to respond to, and the limit is "
+            f"{limits.MAPPED_OPPONENTS:,}. Lower --memory, or use `responses --opponent` for one opponent, "
+            "`count` to count the absorbing pairs "
             "and `find` to search for them."
         )
-    if joint > JOINT_ACTIONS:
+    if joint > limits.JOINT_ACTIONS:
         raise InputError(
-            f"Player {player + 1}'s opponents have {joint:,} joint actions, and the limit is {JOINT_ACTIONS}. "
+            f"Player {player + 1}'s opponents have {joint:,} joint actions, and the limit is {limits.JOINT_ACTIONS}. "
             "Use `equilibria` for the one-shot game."
         )
 

@@ -58,9 +58,9 @@ class Verdicts(NamedTuple):
     one_shot_on_path: Verdict
 
 
-def judge(repeated: RepeatedGame, play: Play, start: int) -> Verdicts:
-    """At a point, along the path from `start`."""
-    return Judge(repeated, play).verdicts(walk(repeated, play, start)[0])
+def holds(repeated: RepeatedGame, play: Play, start: int) -> tuple[bool, bool, bool]:
+    """Whether each of `NOTIONS` holds at a point, along the path from `start`."""
+    return Judge(repeated, play).holds(walk(repeated, play, start)[0])
 
 
 class Judge:
@@ -74,6 +74,12 @@ class Judge:
             return Verdicts(Verdict(None), Verdict(None), Verdict(None))
         one_shot = self._verdict(self._gains(path), ties_fail=False)
         return Verdicts(self.absorbing, self._verdict(self._best_gains(path), ties_fail=False), one_shot)
+
+    def holds(self, path: Sequence[int]) -> tuple[bool, bool, bool]:
+        """Only yes or no, which the first gain settles."""
+        one_shot = all(gain <= 0 for *_, gain in self._gains(path))
+        nash = one_shot and (self._strict or all(gain <= 0 for *_, gain in self._best_gains(path)))
+        return nash and self._strict, nash, one_shot
 
     def with_discounts(self, path: Sequence[int]) -> Verdicts:
         """The verdicts, the first and third with their sets of δ unless exploration makes those too large."""
@@ -95,6 +101,10 @@ class Judge:
     def absorbing(self) -> Verdict:
         return self._verdict(self._gains(None), ties_fail=True)
 
+    @cached_property
+    def _strict(self) -> bool:
+        return all(gain < 0 for *_, gain in self._gains(None))
+
     def _gains(self, states: Sequence[int] | None) -> Iterator[tuple[int, int, int, fmpq]]:
         for player, table in enumerate(self.tables):
             for state in self.repeated.views[player].tolist() if states is None else states:
@@ -103,7 +113,7 @@ class Judge:
 
     @cached_property
     def _best_tables(self) -> list[QTable]:
-        if self.absorbing.holds:
+        if self._strict:
             return self.tables
         return [best_response(self.repeated, self.play, player)[1] for player in self.repeated.game.players]
 

@@ -30,7 +30,7 @@ def partition(space: Space, classify: Classifier[Label]) -> dict[Label, Region]:
     pending: list[Piece] = [()]
     while pending:
         piece = pending.pop()
-        space.budget.solver_seconds()
+        space.budget.check()
         if not space.feasible(piece):
             continue
         point = _sample(space, piece)
@@ -52,7 +52,7 @@ def refinements(space: Space, partitions: Iterable[Sequence[Piece]]) -> Iterator
     """The nonempty intersections of one piece from each partition so far, after each partition."""
     pieces: list[Piece] = [()]
     for partition in partitions:
-        space.budget.solver_seconds()
+        space.budget.check()
         meets = (tuple(dict.fromkeys(piece + part)) for piece in pieces for part in partition)
         pieces = list(filter(space.feasible, meets))
         yield pieces

@@ -1,5 +1,7 @@
 """The parameter space that the assumptions allow, and exact questions about conditions on it."""
 
+from __future__ import annotations
+
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
@@ -7,6 +9,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from math import prod
+from typing import TYPE_CHECKING
 
 from enumerator.algebra.conditions import Condition
 from enumerator.algebra.numbers import Point, enclosure
@@ -15,7 +18,9 @@ from enumerator.budget import Budget
 from enumerator.errors import Undecided
 from enumerator.smt.cloud import Cloud
 from enumerator.smt.polyhedron import Polyhedron, SignTest, polyhedra
-from enumerator.smt.solver import Model, Solver
+
+if TYPE_CHECKING:
+    from enumerator.smt.solver import Model, Solver
 
 System = frozenset[Condition]
 """Conditions that must all hold."""
@@ -51,6 +56,8 @@ class Space:
 
     @cached_property
     def solver(self) -> Solver:
+        from enumerator.smt.solver import Solver  # many runs never need z3
+
         return Solver(self.names, self.budget)
 
     @cached_property

@@ -8,23 +8,21 @@ all (Avis, Rosenberg, Savani and von Stengel, 2010).
 from collections.abc import Collection, Iterator
 from fractions import Fraction
 
+from enumerator import limits
 from enumerator.budget import Budget
 from enumerator.errors import InputError
 from enumerator.stage.mixed import Mixed
 from enumerator.stage.payoffs import Payoffs
 from enumerator.stage.polytope import vertices
 
-# Actions of the player with fewer. A random game passes the limit on pivoting at about 18; structured ones later.
-SMALLER_SIDE = 40
-
 
 def bimatrix_equilibria(payoffs: Payoffs, budget: Budget) -> list[Mixed]:
     """The maximal convex sets of equilibria, pure ones too. One that is a single point is isolated."""
     rows, columns = payoffs.shape
-    if min(rows, columns) > SMALLER_SIDE:
+    if min(rows, columns) > limits.SMALLER_SIDE:
         raise InputError(
             f"Without dominated actions the game is {rows}×{columns}; the limit for mixed equilibria is "
-            f"{SMALLER_SIDE} actions for one of the players."
+            f"{limits.SMALLER_SIDE} actions for one of the players."
         )
     first, second = vertices(payoffs.arrays[1].T.tolist(), budget), vertices(payoffs.arrays[0].tolist(), budget)
     partners = dict(_partners(first, list(second), rows, columns))
@@ -64,7 +62,7 @@ def _intersections(sets: Collection[frozenset[int]], budget: Budget) -> set[froz
     """The nonempty intersections of any number of the sets: one side of each maximal complete bipartite graph."""
     closed: set[frozenset[int]] = set()
     for new in set(sets):
-        budget.solver_seconds()
+        budget.check()
         closed |= {new, *(new & old for old in closed if not new.isdisjoint(old))}
     return closed
 

@@ -153,7 +153,7 @@ def _with_isolation(pure: list[Pure], everything: list[Mixed], complete: bool) -
 def _with_beliefs(game: Game, entry: Pure, budget: Budget, undecided: list[Open]) -> Pure:
     assert game.tree
     try:
-        budget.solver_seconds()
+        budget.check()
         beliefs = supporting_beliefs(game, game.tree, game.tree.plan(entry.actions), budget)
     except Undecided as reason:
         undecided.append(Open("sequential", _support(entry.actions), str(reason)))

@@ -7,12 +7,10 @@ from typing import Any
 
 from flint import fmpz_mpoly_ctx, fmpz_mpoly_vec
 
+from enumerator import limits
 from enumerator.algebra.polynomials import Monomial, Polynomial, primitive
 from enumerator.budget import Budget
 from enumerator.errors import Undecided
-
-# One reduction cannot be interrupted, and past this size it can take minutes.
-COEFFICIENT_BITS = 100_000
 
 _Integral = Any
 """FLINT's integer polynomial, whose type stubs lack the methods used here."""
@@ -80,8 +78,8 @@ class _Basis:
         remainder = self._reduce(polynomial, self.reducers)
         if remainder.is_zero():
             return
-        if remainder.leading_coefficient().bit_length() > COEFFICIENT_BITS:
-            raise Undecided(f"solving the equations needs numbers past the limit of {COEFFICIENT_BITS:,} bits")
+        if remainder.leading_coefficient().bit_length() > limits.COEFFICIENT_BITS:
+            raise Undecided(f"solving the equations needs numbers past the limit of {limits.COEFFICIENT_BITS:,} bits")
         new = head(remainder)
         self._update_pairs(new)
         self._by_head[new] = remainder

@@ -8,12 +8,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from enumerator import limits
 from enumerator.errors import InputError
 from enumerator.games.game import Game
 from enumerator.stage.polytope import touches
 
-# Different actions of one player. Finding the dominated ones compares every pair.
-ACTIONS = 1_000
 # Past this many outcomes, a linear program for each action would delay the refusal of a game that is too large.
 _PROGRAM_ENTRIES = 3_600
 
@@ -68,8 +67,10 @@ def _equivalent(payoffs: Payoffs, player: int) -> list[list[int]]:
 
 
 def _undominated(payoffs: Payoffs, player: int) -> list[list[int]]:
-    if (size := payoffs.shape[player]) > ACTIONS:
-        raise InputError(f"Player {player + 1} has {size:,} different actions to mix; the limit is {ACTIONS:,}.")
+    if (size := payoffs.shape[player]) > limits.MIXED_ACTIONS:
+        raise InputError(
+            f"Player {player + 1} has {size:,} different actions to mix; the limit is {limits.MIXED_ACTIONS:,}."
+        )
     rows = np.moveaxis(payoffs.ranks[player], player, 0).reshape(size, -1)
     kept = [action for action, row in enumerate(rows) if not (rows > row).all(axis=1).any()]
     if rows.size <= _PROGRAM_ENTRIES:

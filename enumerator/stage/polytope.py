@@ -4,11 +4,9 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
+from enumerator import limits
 from enumerator.budget import Budget
 from enumerator.errors import Undecided
-
-# A polytope's bases times its matrix's entries: about a minute of pivoting, and 200 MB of vertices.
-PIVOT_ENTRIES = 100_000_000
 
 
 class _Dictionary(NamedTuple):
@@ -61,8 +59,8 @@ def vertices(matrix: Sequence[Sequence[int]], budget: Budget) -> dict[int, list[
     seen, found = {_mask(start.cobasic)}, {}
     waiting = _unseen_edges(start, seen)
     while waiting:
-        budget.solver_seconds()
-        if len(seen) > (most := PIVOT_ENTRIES // (size * len(matrix))):
+        budget.check()
+        if len(seen) > (most := limits.PIVOT_ENTRIES // (size * len(matrix))):
             raise Undecided(f"a best-response polytope has more than {most:,} bases, the limit at its size")
         parent, index, column = waiting.pop()
         dictionary = parent.pivot(index, column)

@@ -9,6 +9,7 @@ from operator import mul
 
 import numpy as np
 
+from enumerator import limits
 from enumerator.algebra.conditions import Condition, Relation
 from enumerator.algebra.numbers import Number, Point
 from enumerator.algebra.polynomials import Polynomial, variable
@@ -21,17 +22,16 @@ from enumerator.stage.mixed import Mixed, Open, Support
 from enumerator.stage.payoffs import Payoffs
 from enumerator.stage.strata import System, accumulates, graded_ring, strata
 
-# Three players with four actions have 3,375 supports, and their largest already outlast the default --timeout.
-SUPPORTS = 4_000
-
 
 def support_equilibria(payoffs: Payoffs, budget: Budget, nash: bool = True) -> tuple[list[Mixed], list[Open]]:
     """For each support, pure ones too: its separate equilibria, and one entry for all of its continua.
 
     Without `nash`, unused actions may be better, which gives the rest points of the replicator equation.
     """
-    if (count := prod(2**size - 1 for size in payoffs.shape)) > SUPPORTS:
-        raise InputError(f"The players can mix in {magnitude(count)} ways (supports); the limit is {SUPPORTS:,}.")
+    if (count := prod(2**size - 1 for size in payoffs.shape)) > limits.SUPPORTS:
+        raise InputError(
+            f"The players can mix in {magnitude(count)} ways (supports); the limit is {limits.SUPPORTS:,}."
+        )
     search = _Search(payoffs, budget, nash)
     supports = sorted(product(*map(_subsets, payoffs.shape)), key=lambda support: sum(map(len, support)))
     for support in budget.track("Solving supports", supports):

@@ -162,7 +162,7 @@ def test_cyclic_reduction_solves_the_ring_system(count):
         (["horse", "--vary", "p=3:5"], "needs a number for tau"),
         (["horse", "--vary", "tau=1:5"], "needs a number for p"),
         (["horse", "--vary", "tau=-1:5", "--at", "p=3"], "tau must be 0 or more"),
-        (["horse", "--vary", "p=3:5", "--at", "p=3,tau=6"], "Keep one"),
+        (["horse", "--vary", "p=3:5", "--at", "p=3,tau=6"], "cannot vary it"),
         (["horse", "--vary", "alpha=1:2", "--at", "p=3,tau=6"], "Vary tau or a payoff parameter"),
         (["horse", "--vary", "q=3:5", "--at", "tau=6"], "Unknown parameter"),
         (["pd", "--vary", "T=1:5", "--at", "R=3,P=1,S=0,tau=1"], "T > R"),

@@ -113,7 +113,7 @@ def test_a_second_process_takes_the_compiled_code_from_the_cache(run):
         ("--algorithm boltzmann --tau 1 --learner sarsa", "batch and online"),
         ("--algorithm online --from grim", "--algorithm batch"),
         ("--from grimm", "Did you mean 'grim'"),
-        ("--vary delta=0.1:0.9", "varied and also given"),
+        ("--vary delta=0.1:0.9", "--vary cannot vary it"),
         ("--vary alhpa=0.1:0.9", "Did you mean 'alpha'"),
         ("--vary alpha=0.1:1:200 --vary gamma=0:1:200", "the limit is 10,000"),
         ("--memory 9", "the limit is 4,096"),

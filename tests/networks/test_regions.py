@@ -10,7 +10,6 @@ import sympy
 
 import enumerator
 from enumerator.algebra.numbers import Algebraic
-from enumerator.networks import faces
 from tests.brute_force import BruteForce, digits, two_by_two
 
 ORDERS = {"pd": "TRPS", "sh": "RTPS", "hd": "TRSP"}
@@ -248,7 +247,7 @@ def test_requests_too_large_are_refused_with_the_parameters_to_fix(refusal, monk
     assert '--at "R=…"' in refusal("regions", "pd", "--memory", 2, "--at", "T=1,P=0.1,S=0")
     assert "--by equilibria" in refusal("regions", "three-prices", "--by", "network")
     assert "allow 6 free parameters" in refusal("regions", "pd-vs-sh", "--explore")
-    monkeypatch.setattr(faces, "SOLVED_FACES", 5)
+    monkeypatch.setattr("enumerator.limits.SOLVED_FACES", 5)
     assert "more than 5 parts" in refusal("regions", "pd")
 
 

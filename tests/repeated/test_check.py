@@ -8,6 +8,7 @@ import sympy
 
 import enumerator
 from enumerator.algebra.intervals import Interval
+from enumerator.repeated.verdicts import Judge
 from tests.brute_force import BruteForce, digits, two_by_two
 from tests.random_games import random_discount, random_payoffs, write_game
 
@@ -66,6 +67,9 @@ def test_q_values_and_verdicts_are_those_of_the_brute_force(shape, memory, epsil
                 by_best += [max(best) - row[own]] * (history in path)
         assert [v.largest_gain for v in result.verdicts] == [max(anywhere), max(by_best), max(on_path)]
         assert [v.holds for v in result.verdicts] == [max(anywhere) < 0, max(by_best) <= 0, max(on_path) <= 0]
+        assert Judge(result.repeated, result.play).holds([s for p in result.paths for s in p.states]) == tuple(
+            v.holds for v in result.verdicts
+        )
         assert sorted(v.gain for v in result.violations) == sorted(gain for gain in anywhere if gain >= 0)
         if epsilon:
             assert [share.at({}) for share in result.stationary.values()] == brute.stationary(profile)

@@ -40,7 +40,7 @@ class Census:
 
     def _visit(self, play: Play, known: Known, system: System, pending: list[Deviation]) -> None:
         """Wherever a profile that extends `play` is absorbing, all of `system` holds."""
-        self.budget.solver_seconds()
+        self.budget.check()
         line = next(self._lines, "")
         require(line, "the tree ends before it has covered every candidate")
         claimed, *step = json.loads(line)

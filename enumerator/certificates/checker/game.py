@@ -30,7 +30,6 @@ from enumerator.certificates.checker.polynomials import (
 Play = Mapping[int, int]
 
 # Every deviation from every outcome gets a polynomial of its own.
-OUTCOMES = 1_000
 
 
 class Rejected(Exception):
@@ -56,7 +55,10 @@ class Game:
         self.shape = [len(labels) for labels in stated["actions"]]
         self.players = range(len(self.shape))
         require(0 < prod(self.shape) == len(stated["payoffs"]), "the payoffs do not match the actions")
-        require(prod(self.shape) <= OUTCOMES, f"the game has more than {OUTCOMES:,} outcomes")
+        require(
+            prod(self.shape) <= limits.CERTIFIED_OUTCOMES,
+            f"the game has more than {limits.CERTIFIED_OUTCOMES:,} outcomes",
+        )
         self.outcomes = list(product(*map(range, self.shape)))
         self._numbers = {outcome: number for number, outcome in enumerate(self.outcomes)}
         self.payoffs = [[parse(text) for text in row] for row in stated["payoffs"]]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from enumerator import limits
 from enumerator.budget import Budget
 from enumerator.certificates.checker.certificate import Certificate
 from enumerator.certificates.checker.game import Rejected, require
@@ -16,7 +17,6 @@ FORMAT, VERSION = "equilibrium-enumerator certificate", 1
 CLAIM, EVIDENCE, TREE, QUERIES = "claim.json", "evidence.json", "tree.jsonl", "queries"
 
 # The largest file, several times that of any census within the limits.
-FILE_BYTES = 500_000_000
 _MALFORMED = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError)
 
 
@@ -92,8 +92,8 @@ def _decide(claim: dict[str, Any], queries: dict[str, str], solver: Solver, budg
 
 def _read(path: Path) -> str:
     require(path.is_file(), f"{path.name} is missing")
-    if path.stat().st_size > FILE_BYTES:
-        raise Rejected(f"{path.name} is larger than the limit of {FILE_BYTES:,} bytes")
+    if path.stat().st_size > limits.CERTIFICATE_BYTES:
+        raise Rejected(f"{path.name} is larger than the limit of {limits.CERTIFICATE_BYTES:,} bytes")
     return path.read_text(encoding="utf-8-sig")
 
 

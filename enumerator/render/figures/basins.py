@@ -6,11 +6,12 @@ from math import prod
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter
 
+from enumerator import limits
 from enumerator.networks.basins import together
 from enumerator.networks.network import Curve, Network
 from enumerator.render.document import counted
 from enumerator.render.figures.canvas import COLOURS, new_figure
-from enumerator.render.figures.graphs import DRAWN_NODES, game_title, networks_figure, plain
+from enumerator.render.figures.graphs import game_title, networks_figure, plain
 from enumerator.render.formulas import to_unicode
 from enumerator.render.network import basin_series, percent, profile_name
 from enumerator.render.phrases import Namer
@@ -24,7 +25,7 @@ _SMALL_SHARE = 0.02  # below this, a linear axis cannot tell a basin from none
 def basin_figure(result: Network | Curve) -> Figure:
     if isinstance(result, Curve):
         return _curve_figure(result)
-    if prod(result.responses.counts) > DRAWN_NODES:
+    if prod(result.responses.counts) > limits.DRAWN_NODES:
         return _ranking_figure(result)
     return networks_figure(result.responses, result.moves, result.first)
 

@@ -11,6 +11,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from enumerator import limits
 from enumerator.algebra.polynomials import EPSILON
 from enumerator.errors import InputError, excerpt, magnitude
 from enumerator.games.game import RATES
@@ -28,16 +29,13 @@ from enumerator.repeated.response_map import ResponseMap, check_map_size, read_n
 from enumerator.repeated.responses import Responses
 from enumerator.repeated.strategies import write_strategy
 
-DRAWN_NODES = 256  # of a map: profiles, or states
-DRAWN_STRATEGIES = 16  # of one player, in the graph of all possible edges
-
 _TITLE = 70
 _LABELLED_NODES = 36
 _KEY: Key = {"fixed": "Absorbing", "weak": "Weak fixed point", "cycle": "On a limit cycle", "dashed": "Tied"}
 _HATCHES = ("", "////", "....", "xxxx")
 
 
-def _check_size(count: int, things: str, limit: int = DRAWN_NODES) -> None:
+def _check_size(count: int, things: str, limit: int = limits.DRAWN_NODES) -> None:
     if count > limit:
         raise InputError(
             f"This graph has {magnitude(count)} {things}, and a drawing can show {limit}. Lower --memory, or "
@@ -111,7 +109,7 @@ def check_edges_drawable(repeated: RepeatedGame) -> None:
     counts = strategy_counts(repeated)
     if len(counts) != 2 or counts[0] != counts[1]:
         raise InputError("This graph needs two players with the same number of actions. Use `responses` for a table.")
-    _check_size(counts[0], "strategies", DRAWN_STRATEGIES)
+    _check_size(counts[0], "strategies", limits.DRAWN_STRATEGIES)
 
 
 def in_degrees(table: Responses) -> Counter[int]:
