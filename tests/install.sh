@@ -8,9 +8,9 @@ cd "$scratch"
 
 use() {
     venv/bin/enumerator absorbing pd | grep "3 absorbing profiles"
-    venv/bin/enumerator report pd --output pd.html
-    grep -q WSLS pd.html
-    rm pd.html
+    venv/bin/enumerator report pd
+    grep -q WSLS report.html
+    rm report.html
 }
 
 "${PYTHON:-python3}" -m venv venv

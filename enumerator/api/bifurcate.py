@@ -12,6 +12,7 @@ from enumerator.errors import InputError
 from enumerator.games.load import Source
 from enumerator.games.ranges import parse_ranges
 from enumerator.render.bifurcate import DiagramView, PlaneView
+from enumerator.render.formats import check_figure_path
 
 attach(Diagram, DiagramView)
 attach(Plane, PlaneView)
@@ -39,11 +40,10 @@ def bifurcate(
     entries = parse_entries(plot, loaded, _PANELS)
     if entries and (not figure or len(ranges) == 2):
         raise InputError("--plot chooses the panels of a diagram in one parameter. It needs --figure and one --vary.")
+    check_figure_path(figure)
+    result = bifurcation_plane(loaded, ranges, budget) if ranges[1:] else bifurcation_diagram(loaded, ranges[0], budget)
     if figure:
         from enumerator.render.figures import bifurcations, canvas
 
-        canvas.check_figure_path(Path(figure))
-    result = bifurcation_plane(loaded, ranges, budget) if ranges[1:] else bifurcation_diagram(loaded, ranges[0], budget)
-    if figure:
-        canvas.save_figure(bifurcations.bifurcation_figure(result, entries), Path(figure))
+        canvas.save_figure(bifurcations.bifurcation_figure(result, entries), figure)
     return result

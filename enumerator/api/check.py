@@ -6,6 +6,7 @@ from enumerator.api.options import RepeatedOptions, player_index, prepare_repeat
 from enumerator.errors import InputError, unknown
 from enumerator.games.load import Source
 from enumerator.render.check import CheckView
+from enumerator.render.formats import check_figure_path
 from enumerator.repeated import check as single
 from enumerator.repeated.policies import Policy, StateOrder, read_policy
 from enumerator.repeated.punishment import Forced
@@ -32,6 +33,7 @@ def check(
     `start` picks the path to judge; by default every cycle is. `deviate` forces `deviator`, counted from 1, to
     take `deviate_to` once, and `figure` plots what follows.
     """
+    check_figure_path(figure)
     if state_order not in get_args(StateOrder):
         raise unknown("state order", state_order, get_args(StateOrder))
     repeated, budget = prepare_repeated(game, **options)
@@ -48,5 +50,5 @@ def check(
         from enumerator.render.figures.canvas import save_figure
         from enumerator.render.figures.punishment import punishment_figure
 
-        save_figure(punishment_figure(result), Path(figure))
+        save_figure(punishment_figure(result), figure)
     return result

@@ -8,6 +8,7 @@ from enumerator.errors import InputError
 from enumerator.games.load import Source
 from enumerator.games.ranges import parse_ranges
 from enumerator.render.count import CountGridView, CountView
+from enumerator.render.formats import check_figure_path
 from enumerator.repeated import count as counting
 
 attach(counting.Count, CountView)
@@ -40,12 +41,11 @@ def count(
         return counting.count(repeated, budget, sample, seed)
     if sample:
         raise InputError("--sample draws pairs at one point. Drop --vary and fix its parameter with --at.")
-    if not figure:
-        return counting.count_grid(repeated, budget, ranges, scheduler=scheduler, store=store)
-    from enumerator.render.figures.canvas import check_figure_path, save_figure
-    from enumerator.render.figures.count import count_figure
-
-    check_figure_path(Path(figure))
+    check_figure_path(figure)
     grid = counting.count_grid(repeated, budget, ranges, scheduler=scheduler, store=store)
-    save_figure(count_figure(grid), Path(figure))
+    if figure:
+        from enumerator.render.figures.canvas import save_figure
+        from enumerator.render.figures.count import count_figure
+
+        save_figure(count_figure(grid), figure)
     return grid

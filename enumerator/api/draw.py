@@ -11,7 +11,8 @@ from enumerator.games.load import Source
 from enumerator.networks.basins import Moves
 from enumerator.networks.regions import regions
 from enumerator.render.figures import graphs
-from enumerator.render.figures.canvas import check_figure_path, save_figure
+from enumerator.render.figures.canvas import save_figure
+from enumerator.render.formats import check_figure_path
 from enumerator.repeated.game import RepeatedGame
 from enumerator.repeated.policies import Policy, read_policy
 from enumerator.repeated.response_map import tabulated
@@ -41,8 +42,7 @@ def draw(
         raise unknown("figure", kind, get_args(Kind))
     if kind != "region" and (moves != "simultaneous" or first is not None):
         raise InputError("--moves and --first apply only to `draw region`.")
-    if output:
-        check_figure_path(Path(output))
+    check_figure_path(output)
     if kind == "edges":
         figure = _edges(game, more, options)
     elif kind == "degrees":
@@ -52,7 +52,7 @@ def draw(
     else:
         figure = _states(game, more, options)
     if output:
-        save_figure(figure, Path(output))
+        save_figure(figure, output)
     return figure
 
 

@@ -2,7 +2,7 @@ from collections.abc import Sequence
 from typing import Unpack
 
 from enumerator.api.display import attach
-from enumerator.api.options import RepeatedOptions, prepare_repeated
+from enumerator.api.options import RepeatedOptions, prepare_repeated, several
 from enumerator.games.load import Source
 from enumerator.render.find import FoundView
 from enumerator.repeated import find as search
@@ -27,5 +27,5 @@ def find(
     from every state. With `symmetric`, all players use one strategy.
     """
     repeated, budget = prepare_repeated(game, **options)
-    cycle = [] if play is None else parse_outcomes(play if isinstance(play, str) else ",".join(play), repeated)
+    cycle = [] if play is None else parse_outcomes(",".join(several(play)), repeated)
     return search.find(repeated, budget, Goal(tuple(cycle), symmetric, recovers), limit)

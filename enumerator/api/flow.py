@@ -3,7 +3,7 @@ from pathlib import Path
 from typing import Unpack
 
 from enumerator.api.display import attach
-from enumerator.api.options import GameOptions, prepare
+from enumerator.api.options import GameOptions, prepare, several
 from enumerator.budget import Budget
 from enumerator.dynamics.bifurcations import Loss
 from enumerator.dynamics.flow import Flow, phase_portrait
@@ -14,6 +14,7 @@ from enumerator.errors import InputError
 from enumerator.games.game import Game
 from enumerator.games.load import Source
 from enumerator.render.flow import FlowView
+from enumerator.render.formats import check_figure_path
 
 attach(Flow, FlowView)
 
@@ -39,13 +40,10 @@ def flow(
     random starts estimate the basins. `figure` draws the portrait against the probabilities in `plot`.
     """
     loaded, budget = prepare(game, SETTINGS, **options)
-    given = [parse_start(start, loaded) for start in ([starts] if isinstance(starts, str) else starts)]
+    given = [parse_start(start, loaded) for start in several(starts)]
     entries = parse_entries(plot, loaded, most=3)
-    if figure:
-        from enumerator.render.figures import canvas, portrait
-
-        canvas.check_figure_path(Path(figure))
-    elif entries:
+    check_figure_path(figure)
+    if entries and not figure:
         raise InputError("--plot chooses the axes of a portrait. Add --figure FILE.")
     if trajectories is None:
         trajectories = _DRAWN_TRAJECTORIES if figure and not given else 0
@@ -60,7 +58,9 @@ def flow(
         equalisers=_equalisers(loaded, budget) if replicator else None,
     )
     if figure:
-        canvas.save_figure(portrait.portrait_figure([result], entries), Path(figure))
+        from enumerator.render.figures import canvas, portrait
+
+        canvas.save_figure(portrait.portrait_figure([result], entries), figure)
     return result
 
 

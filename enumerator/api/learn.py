@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Unpack
 
 from enumerator.api.display import attach
-from enumerator.api.options import GameOptions, prepare
+from enumerator.api.options import GameOptions, prepare, several
 from enumerator.errors import InputError
 from enumerator.games.build import located
 from enumerator.games.expressions import parse_number
@@ -14,6 +14,7 @@ from enumerator.learning.experiment import Experiment, Grid, conduct
 from enumerator.learning.plans import check_size, make_plan, varied_points
 from enumerator.learning.q_files import save_q_tables
 from enumerator.learning.settings import NUMBERS, Algorithm, Init, Update
+from enumerator.render.formats import check_figure_path
 from enumerator.render.learn import ExperimentView, GridView
 from enumerator.repeated.game import Learner, RepeatedGame
 from enumerator.repeated.policies import Policy, read_policy
@@ -65,13 +66,13 @@ def learn(
     memory = int(algorithm != "boltzmann") if memory is None else memory
     points = varied_points(loaded, vary)
     plans = [make_plan(loaded, point, algorithm, given, memory, learner, runs, seed, budget) for point in points]
-    start = _first_play([start_from] if isinstance(start_from, str) else start_from, plans[0].repeated, algorithm)
+    start = _first_play(several(start_from), plans[0].repeated, algorithm)
     plans = [replace(plan, start=start, keep_q=save_q is not None) for plan in plans]
     check_size(plans, budget)
+    check_figure_path(figure)
     if figure:
         from enumerator.render.figures import canvas, learning
 
-        canvas.check_figure_path(Path(figure))
         learning.check_drawable(plans[0])
     if save_q is not None:
         Path(save_q).mkdir(parents=True, exist_ok=True)
@@ -80,7 +81,7 @@ def learn(
     if save_q is not None:
         save_q_tables(experiments, Path(save_q))
     if figure and result.complete:
-        canvas.save_figure(learning.learning_figure(result), Path(figure))
+        canvas.save_figure(learning.learning_figure(result), figure)
     return result
 
 

@@ -4,14 +4,15 @@ from typing import Unpack, get_args
 
 from enumerator.algebra.polynomials import EPSILON
 from enumerator.api.display import attach
-from enumerator.api.options import RepeatedOptions, player_index, prepare_repeated
+from enumerator.api.options import RepeatedOptions, player_index, prepare_repeated, several
 from enumerator.errors import InputError, unknown
 from enumerator.games.game import Game
 from enumerator.games.load import Source
-from enumerator.games.ranges import parse_range
+from enumerator.games.ranges import parse_range, parse_ranges
 from enumerator.networks import network as dynamics
 from enumerator.networks.basins import Moves
 from enumerator.networks.graphs import check_mutual_graph, check_response_graph
+from enumerator.render.formats import check_figure_path
 from enumerator.render.graph_files import check_graph_path, save_graph
 from enumerator.render.network import CurveView, NetworkView
 
@@ -35,10 +36,7 @@ def network(
     `first`, counted from 1, opens alternating `moves`. With `vary`, as in `"delta=0.1:0.9:9"`, the result holds a
     network for each point of the grid. `graph` and `mutual_graph` are GraphML or DOT files to write.
     """
-    if figure:
-        from enumerator.render.figures.canvas import check_figure_path
-
-        check_figure_path(Path(figure))
+    check_figure_path(figure)
     if vary and (graph or mutual_graph):
         raise InputError("A graph file holds the network at one point. Drop --vary, and give the value in --at.")
     if vary:
@@ -49,7 +47,7 @@ def network(
         from enumerator.render.figures.basins import basin_figure
         from enumerator.render.figures.canvas import save_figure
 
-        save_figure(basin_figure(result), Path(figure))
+        save_figure(basin_figure(result), figure)
     return result
 
 
@@ -88,13 +86,11 @@ def _network(
 def _curve(
     game: Source, vary: str | Sequence[str], moves: Moves, first: int | None, options: RepeatedOptions
 ) -> dynamics.Curve:
-    text, *more = [vary] if isinstance(vary, str) else vary
+    text, *more = several(vary)
     if more:
         raise InputError("`network` varies one parameter. Use `phase` for two.")
     repeated, budget = prepare_repeated(game, **options)
-    varied = parse_range(text, repeated.game.ring.names())
-    if varied.name == EPSILON:
+    if parse_range(text, repeated.game.ring.names()).name == EPSILON:
         repeated, budget = prepare_repeated(game, **options | {"explore": True})
-    if varied.name in repeated.game.bound:
-        raise InputError(f"{varied.name} is fixed, so it cannot vary. Take it out of --at or --assume.")
+    (varied,) = parse_ranges(text, repeated.game)
     return dynamics.curve(repeated, budget, varied.name, varied.grid(), moves, opener(repeated.game, moves, first))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, TypedDict, Unpack
+from typing import TYPE_CHECKING, TypedDict, TypeVar, Unpack
 
 from enumerator import limits
 from enumerator.budget import Budget, Progress
@@ -14,6 +14,8 @@ from enumerator.games.load import Source, load
 
 if TYPE_CHECKING:
     from enumerator.repeated.game import Learner, RepeatedGame
+
+_Item = TypeVar("_Item")
 
 
 class GameOptions(TypedDict, total=False):
@@ -64,6 +66,11 @@ def prepare_repeated(
 
     loaded, budget = prepare(game, settings, **options)
     return repeat(loaded, budget, memory, learner, explore), budget
+
+
+def several(given: str | Sequence[_Item]) -> Sequence[str | _Item]:
+    """An option that may be repeated also takes a single string."""
+    return [given] if isinstance(given, str) else given
 
 
 def player_index(number: int, game: Game) -> int:

@@ -3,11 +3,12 @@ from pathlib import Path
 from typing import Unpack
 
 from enumerator.api.display import attach
-from enumerator.api.options import RepeatedOptions, prepare_repeated
+from enumerator.api.options import RepeatedOptions, prepare_repeated, several
 from enumerator.games.load import Source
 from enumerator.networks.labels import By
 from enumerator.networks.phase import Diagram, diagram
 from enumerator.networks.plane import STRENGTHS, plane
+from enumerator.render.formats import check_figure_path
 from enumerator.render.phase import DiagramView
 
 attach(Diagram, DiagramView)
@@ -26,13 +27,12 @@ def phase(
     `vary` gives up to two axes, as "R" or "R=0:1"; "Dg" and "Dr" are the dilemma strengths. If too many
     parameters are free, the highest payoff becomes 1 and the lowest 0.
     """
+    check_figure_path(output)
+    repeated, budget = prepare_repeated(game, STRENGTHS, **options)
+    result = diagram(plane(repeated, several(vary), budget), budget, by)
     if output is not None:
-        from enumerator.render.figures.canvas import check_figure_path, save_figure
+        from enumerator.render.figures.canvas import save_figure
         from enumerator.render.figures.phase import phase_figure
 
-        check_figure_path(Path(output))
-    repeated, budget = prepare_repeated(game, STRENGTHS, **options)
-    result = diagram(plane(repeated, [vary] if isinstance(vary, str) else vary, budget), budget, by)
-    if output is not None:
-        save_figure(phase_figure([result]), Path(output))
+        save_figure(phase_figure([result]), output)
     return result

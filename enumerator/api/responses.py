@@ -2,7 +2,7 @@ from collections.abc import Sequence
 from typing import Unpack
 
 from enumerator.api.display import attach
-from enumerator.api.options import RepeatedOptions, player_index, prepare_repeated
+from enumerator.api.options import RepeatedOptions, player_index, prepare_repeated, several
 from enumerator.games.load import Source
 from enumerator.networks.located import LocatedResponses, locate_responses
 from enumerator.render.responses import ResponsesView
@@ -31,7 +31,7 @@ def responses(
     queries: list[table.Query]
     if opponent:
         others = [other for other in repeated.game.players if other != index]
-        queries = [(index, parse_profile([opponent] if isinstance(opponent, str) else opponent, repeated, others))]
+        queries = [(index, parse_profile(several(opponent), repeated, others))]
     else:
         queries = table.all_queries(repeated, [] if player is None else [index])
     space = repeated.space(budget)

@@ -3,15 +3,7 @@ from typing import Any
 import click
 
 import enumerator
-from enumerator.cli.options import (
-    FILE,
-    budget_options,
-    check_destination,
-    game_argument,
-    limit_option,
-    reported,
-    vary_option,
-)
+from enumerator.cli.options import FILE, budget_options, game_argument, limit_option, reported, vary_option
 
 
 @click.command()
@@ -24,5 +16,4 @@ from enumerator.cli.options import (
 @budget_options
 def bifurcate(game: Any, **options: Any) -> object:
     """Find where the learning dynamics changes as parameters vary."""
-    check_destination(options["figure"])
     return enumerator.bifurcate(game, **options)

@@ -6,7 +6,6 @@ import enumerator
 from enumerator.cli.options import (
     FILE,
     budget_options,
-    check_destination,
     game_argument,
     limit_option,
     repeated_options,
@@ -28,9 +27,8 @@ from enumerator.cli.sweep import sweep_options
 @budget_options
 @sweep_options
 def count(game: Any, **options: Any) -> object:
-    """Count the absorbing pairs at a numeric point, without listing them.
+    """Count the absorbing pairs at a point, without listing them.
 
     For two players with up to six actions each, at memory one and without exploration.
     """
-    check_destination(options["figure"])
     return enumerator.count(game, **options)

@@ -5,7 +5,7 @@ import click
 
 import enumerator
 from enumerator.cli.network import move_options
-from enumerator.cli.options import FILE, budget_options, check_destination, narrowing_options, repeated_options
+from enumerator.cli.options import FILE, budget_options, narrowing_options, repeated_options
 
 
 @click.command()
@@ -28,5 +28,4 @@ def draw(kind: Any, game: str, more: tuple[str, ...], output: Path, **options: A
 
     For the networks at a point, and basins against delta, use `network --figure`.
     """
-    check_destination(output)
     enumerator.draw(kind, game, *more, output=output, **options)

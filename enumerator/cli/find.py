@@ -16,5 +16,5 @@ from enumerator.cli.options import budget_options, game_argument, repeated_optio
 @click.option("--limit", default=1, show_default=True, help="The most profiles to find.")
 @budget_options
 def find(game: Any, **options: Any) -> object:
-    """Search for absorbing profiles that sustain a cycle of play, at a numeric point."""
+    """Search at a point for absorbing profiles that sustain a cycle."""
     return enumerator.find(game, **options)

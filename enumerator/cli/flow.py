@@ -3,7 +3,7 @@ from typing import Any
 import click
 
 import enumerator
-from enumerator.cli.options import FILE, budget_options, check_destination, game_argument, limit_option, reported
+from enumerator.cli.options import FILE, budget_options, game_argument, limit_option, reported
 
 
 @click.command()
@@ -26,9 +26,8 @@ from enumerator.cli.options import FILE, budget_options, check_destination, game
 @limit_option
 @budget_options
 def flow(game: Any, **options: Any) -> object:
-    """Find the rest points, cycles and basins of the learning dynamics.
+    """Find the rest points, cycles and basins of Boltzmann learning.
 
     Give tau, the learners' exploitation factor, with --at; alpha, their learning rate, is 1 unless given.
     """
-    check_destination(options["figure"])
     return enumerator.flow(game, **options)

@@ -4,16 +4,7 @@ from typing import Any
 import click
 
 import enumerator
-from enumerator.cli.options import (
-    FILE,
-    Decorator,
-    budget_options,
-    check_destination,
-    game_argument,
-    limit_option,
-    reported,
-    vary_option,
-)
+from enumerator.cli.options import FILE, Decorator, budget_options, game_argument, limit_option, reported, vary_option
 from enumerator.cli.sweep import sweep_options
 from enumerator.learning.settings import CHOICES, NUMBERS, TAKES
 
@@ -58,5 +49,4 @@ def learn(game: Any, **options: Any) -> object:
 
     For `calvano`, the defaults of `--algorithm online` are that paper's experiment.
     """
-    check_destination(options["figure"])
     return enumerator.learn(game, **options)

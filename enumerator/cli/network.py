@@ -6,7 +6,6 @@ import enumerator
 from enumerator.cli.options import (
     FILE,
     budget_options,
-    check_destination,
     game_argument,
     limit_option,
     repeated_options,
@@ -39,7 +38,5 @@ move_options = stacked(
 @limit_option
 @budget_options
 def network(game: Any, **options: Any) -> object:
-    """Follow best responses at a point: fixed points, limit cycles and exact basins."""
-    for name in ("graph", "mutual_graph", "figure"):
-        check_destination(options[name])
+    """Follow best responses at a point, and give the exact basins."""
     return enumerator.network(game, **options)

@@ -1,5 +1,6 @@
 """The options that commands share. Importing this must stay quick: `--help` and input errors wait for it."""
 
+import os
 import sys
 from collections.abc import Callable
 from functools import wraps
@@ -20,7 +21,18 @@ Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
 
 UNDECIDED_STATUS = 3
-FILE = click.Path(dir_okay=False, path_type=Path)
+
+
+class _Destination(click.Path):
+    """A file to write. A missing folder is reported before the work, not after it."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if not (folder := Path(value).parent).is_dir():
+            raise InputError(f"Cannot write {value}: there is no folder {folder}.")
+        return super().convert(value, param, ctx)
+
+
+FILE = _Destination(dir_okay=False, path_type=Path)
 
 
 def stacked(*decorators: Decorator) -> Decorator:
@@ -106,11 +118,10 @@ def reported(*style: str) -> Decorator:
         @wraps(command)
         def run(*arguments: Any, format: str | None, output: Path | None, **options: Any) -> None:
             chosen = choose_format(format, output)
-            check_destination(output)
-            rows, view_options = (
-                options.pop("rows", DEFAULT_ROWS),
-                {name: options.pop(name) for name in style},
+            _protect_inputs(
+                output, [options.get("game", ""), *options.get("games", ()), *options.get("strategies", ())]
             )
+            rows, view_options = options.pop("rows", DEFAULT_ROWS), {name: options.pop(name) for name in style}
             emit(command(*arguments, **options), chosen, output, rows, **view_options)
 
         return stacked(
@@ -121,10 +132,10 @@ def reported(*style: str) -> Decorator:
     return decorate
 
 
-def check_destination(path: Path | None) -> None:
-    """Fail before the work, not after it."""
-    if path and not path.parent.is_dir():
-        raise InputError(f"Cannot write {path}: there is no folder {path.parent}.")
+def _protect_inputs(output: Path | None, inputs: list[str]) -> None:
+    """Games and policies can be CSV files, as results can."""
+    if output and os.path.realpath(output) in map(os.path.realpath, inputs):
+        raise InputError(f"--output would replace the input {output}. Choose another name.")
 
 
 def emit(result: object, format: str, output: Path | None, rows: int = DEFAULT_ROWS, **style: Any) -> None:

@@ -4,15 +4,7 @@ from typing import Any
 import click
 
 import enumerator
-from enumerator.cli.options import (
-    FILE,
-    budget_options,
-    check_destination,
-    emit,
-    game_argument,
-    limit_option,
-    repeated_options,
-)
+from enumerator.cli.options import FILE, budget_options, emit, game_argument, limit_option, repeated_options
 from enumerator.cli.regions import by_option
 from enumerator.render.formats import FORMATS
 
@@ -38,5 +30,4 @@ def phase(game: Any, output: Path | None, format: str, rows: int, **options: Any
 
     If too many parameters are free, the highest payoff is 1 and the lowest 0.
     """
-    check_destination(output)
     emit(enumerator.phase(game, output=output, **options), format, None, rows)

@@ -7,6 +7,7 @@ from enumerator.errors import InputError, unknown
 from enumerator.render.document import View
 
 FORMATS = {"table": ".txt", "json": ".json", "csv": ".csv", "markdown": ".md", "latex": ".tex"}
+FIGURE_SUFFIXES = (".pdf", ".svg", ".png")
 
 
 def choose_format(format: str | None, path: Path | None) -> str:
@@ -19,6 +20,11 @@ def choose_format(format: str | None, path: Path | None) -> str:
     if path.suffix.lower() not in by_suffix:
         raise InputError(f"Cannot tell a format from {path.name}. End it in {', '.join(by_suffix)}, or add --format.")
     return by_suffix[path.suffix.lower()]
+
+
+def check_figure_path(path: str | Path | None) -> None:
+    if path is not None and Path(path).suffix.lower() not in FIGURE_SUFFIXES:
+        raise InputError(f"Cannot tell a figure format from {Path(path).name}. End it in {', '.join(FIGURE_SUFFIXES)}.")
 
 
 def render(view: View[Any], format: str, limit: int, terminal: bool = False) -> str:

@@ -183,6 +183,12 @@ def test_a_full_disk_keeps_the_old_file(tmp_path):
     assert [path.read_text() for path in tmp_path.iterdir()] == ["good"]
 
 
+def test_a_result_never_replaces_its_own_game(refusal, tmp_path):
+    (path := tmp_path / "game.csv").write_text("1,5\n0,3\n")
+    assert "replace the input" in refusal("absorbing", path, "--output", path)
+    assert path.read_text() == "1,5\n0,3\n"
+
+
 def test_a_closed_pipe_is_quiet():
     reading, writing = os.pipe()
     os.close(reading)

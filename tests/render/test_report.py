@@ -121,3 +121,11 @@ def test_bad_input_leaves_the_page_alone(refusal, tmp_path):
     assert "Unknown parameter 'Q'" in refusal("report", "pd", "--vary", "Q", "--output", page)
     assert "does not end in .html" in refusal("report", "pd", "--output", tmp_path / "a.pdf")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"]
+
+
+def test_a_page_without_a_name_replaces_nothing(run, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "report.html").write_text("mine")
+    assert run("report", "harmony").err == "Wrote report-2.html.\n"
+    assert (tmp_path / "report.html").read_text() == "mine"
+    assert "Harmony" in (tmp_path / "report-2.html").read_text("utf-8")

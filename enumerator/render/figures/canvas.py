@@ -8,8 +8,8 @@ from typing import Any
 import matplotlib
 from matplotlib.figure import Figure
 
-from enumerator.errors import InputError
 from enumerator.files import replacing
+from enumerator.render.formats import check_figure_path
 
 COLOURS = ("#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#F0E442", "#000000")
 """Okabe and Ito's palette, which the colour-blind can tell apart."""
@@ -38,12 +38,7 @@ def new_figure(width: float = 5.0, height: float = 4.0) -> Iterator[Figure]:
         yield Figure(figsize=(width, height), layout="constrained")
 
 
-def check_figure_path(path: Path) -> None:
-    if path.suffix.lower() not in _METADATA:
-        raise InputError(f"Cannot tell a figure format from {path.name}. End it in {', '.join(_METADATA)}.")
-
-
-def save_figure(figure: Figure, path: Path) -> None:
-    check_figure_path(path)
+def save_figure(figure: Figure, path: str | Path) -> None:
+    check_figure_path(path := Path(path))
     with matplotlib.rc_context(_STYLE), replacing(path) as scratch:
         figure.savefig(scratch, format=path.suffix.lower()[1:], metadata=_METADATA[path.suffix.lower()])
