@@ -6,10 +6,10 @@ from functools import cache, cached_property
 from typing import Any, Literal
 
 from enumerator.render import phrases
-from enumerator.render.document import Cell, Document, Line, Table, View, counted, cut_note
+from enumerator.render.document import Cell, Document, Line, Table, View, counted, cut_note, without_blank_columns
+from enumerator.render.listing import PROFILE_HEADINGS, profile_cells, profile_fields, profile_records, undecided_tables
 from enumerator.render.places import places_cell, places_json
-from enumerator.repeated.census import Census, Open
-from enumerator.repeated.cycles import Cycle
+from enumerator.repeated.census import Census
 from enumerator.repeated.profiles import Domain, Profile
 
 Grouping = Literal["none", "condition", "play"]
@@ -23,52 +23,22 @@ class CensusView(View[Census]):
         self.symbolic = bool(result.repeated.game.free(("delta", "epsilon")))
 
     def json(self) -> dict[str, Any]:
-        domain_json, play_json = cache(phrases.domain_json), cache(_play_json)
+        located = cache(lambda domain: phrases.domain_json(domain) | places_json(self.result, domain))
         return phrases.repeated_json(self.result.repeated) | {
             "complete": self.result.complete,
             "count": self.result.count,
             **({"reason": self._why_none()} if self._proved_empty else {}),
-            "profiles": [
-                {
-                    "strategies": profile.strategies,
-                    "symmetry": profile.symmetry,
-                    "behaviour": profile.behaviour,
-                    "cooperation": None if profile.cooperation is None else str(profile.cooperation),
-                    **domain_json(profile.domain),
-                    **places_json(self.result, profile.domain),
-                    "memory": profile.memory,
-                    "play": play_json(profile.cycles),
-                }
-                for profile in self.result.profiles
-            ],
+            "profiles": [profile_fields(profile) | located(profile.domain) for profile in self.result.profiles],
             "undecided": [entry._asdict() for entry in self.result.undecided],
         }
 
     def records(self) -> Iterator[Sequence[object]]:
-        strategies = [f"strategy_{player + 1}" for player in self.result.repeated.game.players]
-        yield [
-            *strategies,
-            "symmetry",
-            "behaviour",
-            "cooperation",
-            "memory",
-            "conditions",
-            "witness",
-            "undecided",
-        ]
-        for p in self.result.profiles:
-            yield [
-                *p.strategies,
-                p.symmetry,
-                p.behaviour,
-                p.cooperation,
-                p.memory,
-                p.conditions,
-                p.witness,
-                None,
-            ]
-        for entry in self.result.undecided:
-            yield [*entry.strategies, *[None] * 6, entry.reason]
+        header, *rows = profile_records(self.result.repeated, self.result.profiles)
+        yield [*header, "conditions", "witness", "undecided"]
+        for row, profile in zip(rows, self.result.profiles, strict=True):
+            yield [*row, profile.conditions, profile.witness, None]
+        for strategies, reason in self.result.undecided:
+            yield [*strategies, *[None] * (len(header) + 2 - len(strategies)), reason]
 
     def document(self, limit: int) -> Document:
         census = self.result
@@ -97,18 +67,9 @@ class CensusView(View[Census]):
         return self.result.complete and not self.result.count
 
     def _listing(self, profiles: Sequence[Profile]) -> Table:
-        conditions, cycle_line = cache(self._conditions), cache(phrases.cycle_line)
-        rows: list[list[Cell]] = [
-            [
-                self._strategies(profile),
-                ", ".join(filter(None, (profile.symmetry, _behaviour(profile)))),
-                list(map(cycle_line, profile.cycles)),
-                conditions(profile.domain),
-                places_cell(self.result, profile.domain),
-            ]
-            for profile in profiles
-        ]
-        return Table(["Strategies", "Class", "Play: average payoff", "Absorbing when", "Regions"], rows)
+        conditions = cache(self._conditions)
+        rows = [[*self._cells(p), conditions(p.domain), places_cell(self.result, p.domain)] for p in profiles]
+        return Table([*PROFILE_HEADINGS, "Absorbing when", "Regions"], rows)
 
     def _groups(self, group: Grouping) -> list[list[Profile]]:
         """Each group starts with its most familiar profile, and those with the simplest examples come first."""
@@ -124,11 +85,9 @@ class CensusView(View[Census]):
     def _summary(self, groups: list[list[Profile]], group: Grouping) -> Table:
         rows: list[list[Cell]] = []
         for members in groups:
-            first = members[0]
-            shared = (
-                self._conditions(first.domain) if group == "condition" else [*map(phrases.cycle_line, first.cycles)]
-            )
-            rows.append([shared, self._tally(members), self._strategies(first)])
+            example, _, play = self._cells(members[0])
+            shared = self._conditions(members[0].domain) if group == "condition" else play
+            rows.append([shared, self._tally(members), example])
         heading = "Absorbing when" if group == "condition" else "Play: average payoff"
         return Table([heading, "Profiles", "Example"], rows)
 
@@ -141,12 +100,8 @@ class CensusView(View[Census]):
         }
         return [f"{len(profiles):,}", *(f"{count:,} {label}" for label, count in counts.items() if count)]
 
-    def _strategies(self, profile: Profile) -> list[Line]:
-        disguised = profile.memory < self.result.repeated.memory > 1
-        return [
-            *self._namer.profile(profile.strategies),
-            *([f"(memory {profile.memory})"] if disguised else []),
-        ]
+    def _cells(self, profile: Profile) -> list[Cell]:
+        return profile_cells(profile, self.result.repeated, self._namer)
 
     def _conditions(self, domain: Domain) -> list[Line]:
         return phrases.domain_lines(domain) if self.symbolic else []
@@ -172,22 +127,3 @@ class CensusView(View[Census]):
                 return f"Player {player + 1}'s payoffs are all equal, so every Q-value ties; a tie is not absorbing."
         kind = " ".join([*self.result.filters, "profile"])
         return f"In every {kind} some deviation gains or ties, and a tie is not absorbing. `check` shows where."
-
-
-def undecided_tables(undecided: Sequence[Open], limit: int) -> list[Table]:
-    rows: list[list[Cell]] = [[list(entry.strategies), entry.reason] for entry in undecided[:limit]]
-    return [Table(["Strategies", "Reason"], rows, f"Undecided: {len(undecided):,}")] if rows else []
-
-
-def without_blank_columns(table: Table) -> Table:
-    used = [i for i in range(len(table.columns)) if any(row[i] for row in table.rows)]
-    return Table([table.columns[i] for i in used], [[row[i] for i in used] for row in table.rows], table.title)
-
-
-def _behaviour(profile: Profile) -> str | None:
-    partial = profile.cooperation and profile.cooperation < 1
-    return f"CC {profile.cooperation}" if partial else profile.behaviour
-
-
-def _play_json(cycles: tuple[Cycle, ...]) -> list[dict[str, Any]]:
-    return list(map(phrases.cycle_json, cycles))

@@ -14,7 +14,7 @@ from enumerator.dynamics.plane import Plane
 from enumerator.games.game import Game
 from enumerator.games.ranges import Range
 from enumerator.render import dynamics
-from enumerator.render.document import Cell, Document, Line, Math, Table, View, counted, cut_note, joined
+from enumerator.render.document import Cell, Document, Line, Math, Table, View, counted, cut_note, joined, percent
 from enumerator.render.dynamics import flat, place_line, profile_text
 from enumerator.render.phrases import game_json
 
@@ -190,7 +190,7 @@ def _attractors(game: Game, interval: Interval) -> list[Line]:
         for each in interval.attractors
     ]
     if interval.unsettled:
-        found.append(f"unidentified: {interval.unsettled:.0%} of sampled starts did not settle")
+        found.append(f"unidentified: {percent(interval.unsettled)} of sampled starts did not settle")
     return found
 
 

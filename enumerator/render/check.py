@@ -10,8 +10,8 @@ from enumerator.algebra.ratios import Ratio
 from enumerator.errors import excerpt
 from enumerator.games.game import RATES
 from enumerator.render import phrases
-from enumerator.render.absorbing import undecided_tables, without_blank_columns
-from enumerator.render.document import Cell, Document, Line, Math, Table, View, counted, cut_note
+from enumerator.render.document import Cell, Document, Line, Math, Table, View, counted, cut_note, without_blank_columns
+from enumerator.render.listing import undecided_tables
 from enumerator.repeated.check import Check, Path
 from enumerator.repeated.classes import behaviour
 from enumerator.repeated.punishment import Punishment

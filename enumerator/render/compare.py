@@ -6,8 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from enumerator.render import phrases
-from enumerator.render.absorbing import without_blank_columns
-from enumerator.render.document import Cell, Document, Line, Table, View, counted, cut_note
+from enumerator.render.document import Cell, Document, Line, Table, View, counted, cut_note, without_blank_columns
 from enumerator.repeated.compare import Comparison, Shared
 
 _COLUMNS = 12

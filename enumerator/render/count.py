@@ -1,12 +1,13 @@
 """Counts of absorbing pairs, at a point and on a grid."""
 
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from typing import Any
 
 from enumerator.errors import magnitude
 from enumerator.render import phrases
-from enumerator.render.document import Cell, Document, Line, Math, Table, View, counted, cut_note
-from enumerator.render.listing import profile_json, profile_records, profile_tables
+from enumerator.render.document import Cell, Document, Line, Math, Table, View, counted, cut_note, percent
+from enumerator.render.listing import profile_fields, profile_records, profile_tables
 from enumerator.repeated.count import Count, CountGrid, Sustained
 
 _CYCLE_COLUMNS = ("count", "cycle", "pairs", "payoff_1", "payoff_2", "profit_gain")
@@ -15,7 +16,7 @@ _CYCLE_COLUMNS = ("count", "cycle", "pairs", "payoff_1", "payoff_2", "profit_gai
 class CountView(View[Count]):
     def json(self) -> dict[str, Any]:
         result = self.result
-        samples = {"seed": result.seed, "samples": list(map(profile_json, result.samples))}
+        samples = {"seed": result.seed, "samples": list(map(profile_fields, result.samples))}
         return phrases.repeated_json(result.repeated) | {
             "complete": True,
             **_count_json(result),
@@ -33,7 +34,7 @@ class CountView(View[Count]):
     def document(self, limit: int) -> Document:
         result, repeated = self.result, self.result.repeated
         rows: list[list[Cell]] = [
-            [phrases.cycle_line(entry.cycle), f"{entry.pairs:,}", f"{100 * entry.pairs / result.count:.3g}%"]
+            [phrases.cycle_line(entry.cycle), f"{entry.pairs:,}", percent(Fraction(entry.pairs, result.count))]
             for entry in result.cycles[:limit]
         ]
         cycles = Table(["Play: average payoff", "Pairs", "Share"], rows, "Cycles of play, the most profitable first")

@@ -4,6 +4,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any, Generic, TypeVar
 
 Result = TypeVar("Result")
@@ -57,6 +58,11 @@ class View(ABC, Generic[Result]):
         """A report for people, with at most `limit` rows in a table."""
 
 
+def without_blank_columns(table: Table) -> Table:
+    used = [i for i in range(len(table.columns)) if any(row[i] for row in table.rows)]
+    return Table([table.columns[i] for i in used], [[row[i] for i in used] for row in table.rows], table.title)
+
+
 def lines(cell: Cell) -> list[tuple[str | Math, ...]]:
     """A cell as lines of pieces, with control characters made visible."""
     split = [line if isinstance(line, tuple) else (line,) for line in (cell if isinstance(cell, list) else [cell])]
@@ -73,6 +79,12 @@ def joined(pieces: Iterable[str | Math], separator: str = ", ") -> tuple[str | M
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def percent(share: Fraction | float) -> str:
+    """Rounded, but never to 100% unless it is everything."""
+    text = f"{float(100 * share):.3g}"
+    return ">99.9%" if text == "100" and share < 1 else f"{text}%"
 
 
 def cut_note(total: int, limit: int, noun: str = "rows") -> list[Line]:

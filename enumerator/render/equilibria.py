@@ -6,8 +6,7 @@ from typing import Any
 from enumerator.algebra.numbers import Number
 from enumerator.errors import excerpt
 from enumerator.render import phrases
-from enumerator.render.absorbing import without_blank_columns
-from enumerator.render.document import Cell, Document, Line, Math, Table, View, cut_note
+from enumerator.render.document import Cell, Document, Line, Math, Table, View, cut_note, without_blank_columns
 from enumerator.stage.equilibria import Equilibria, Pure
 from enumerator.stage.mixed import Mixed, Support
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from enumerator.render import phrases
 from enumerator.render.document import Document, View, counted
-from enumerator.render.listing import profile_json, profile_records, profile_tables
+from enumerator.render.listing import profile_fields, profile_records, profile_tables
 from enumerator.repeated.find import Found
 
 
@@ -20,7 +20,7 @@ class FoundView(View[Found]):
             "exhaustive": found.exhaustive,
             "count": found.count,
             **({"reason": self._conclusion()} if found.exhaustive and not found.count else {}),
-            "profiles": list(map(profile_json, found.profiles)),
+            "profiles": list(map(profile_fields, found.profiles)),
             "undecided": [{"reason": found.undecided}] if found.undecided else [],
         }
 

@@ -7,7 +7,7 @@ from enumerator.dynamics.flow import Flow
 from enumerator.dynamics.invariant_sets import CONTINUUM
 from enumerator.dynamics.notation import entry_names
 from enumerator.render import dynamics
-from enumerator.render.document import Document, Line, Table, View, counted, cut_note
+from enumerator.render.document import Document, Line, Table, View, counted, cut_note, percent
 from enumerator.render.dynamics import flat, profile_text, spectrum_text
 from enumerator.render.phrases import game_json
 
@@ -107,7 +107,7 @@ class FlowView(View[Flow]):
                 f"with a standard error of at most {0.5 / flow.samples**0.5:.1%}."
             )
         if flow.unsettled:
-            yield f"{flow.unsettled:.1%} of the starts did not settle: they keep moving, or approach very slowly."
+            yield f"{percent(flow.unsettled)} of the starts did not settle: they keep moving, or approach very slowly."
         if any(point.stability == CONTINUUM for point in flow.rest_points):
             yield "A continuum is shown by one of its points; the others use the same actions."
         if not flow.replicator:
@@ -115,4 +115,4 @@ class FlowView(View[Flow]):
 
 
 def _share(basin: float | None) -> str:
-    return f"{basin:.1%}" if basin else ""
+    return percent(basin) if basin else ""

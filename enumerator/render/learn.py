@@ -1,9 +1,8 @@
 """Where learners ended, at one point or on a grid."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from fractions import Fraction
-from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
@@ -11,14 +10,30 @@ import numpy as np
 from enumerator.algebra.polynomials import EPSILON
 from enumerator.errors import excerpt
 from enumerator.learning.estimates import CONFIDENCE, Mean, Share
-from enumerator.learning.experiment import Experiment, Grid, Outcome, Performance, Run
+from enumerator.learning.experiment import Experiment, Grid, Performance, Run
 from enumerator.learning.jobs import Plan
-from enumerator.learning.records import Floats
-from enumerator.learning.settings import TAKES
 from enumerator.learning.theory import Prediction, has_basins
 from enumerator.render import phrases
-from enumerator.render.absorbing import without_blank_columns
-from enumerator.render.document import Cell, Document, Line, Math, Table, View, counted, cut_note
+from enumerator.render.document import (
+    Cell,
+    Document,
+    Line,
+    Math,
+    Table,
+    View,
+    counted,
+    cut_note,
+    percent,
+    without_blank_columns,
+)
+from enumerator.render.learn_json import (
+    by_player,
+    experiment_json,
+    fixed_values,
+    outcome_basins,
+    plan_json,
+    settings_json,
+)
 from enumerator.repeated.verdicts import NOTIONS
 
 NOTION_NAMES = dict(zip(NOTIONS, phrases.NOTION_NAMES, strict=True))
@@ -36,13 +51,13 @@ _CSV_HEADER = (
 
 class ExperimentView(View[Experiment]):
     def json(self) -> dict[str, Any]:
-        return _game_json(self.result.plan) | _point_json(self.result)
+        return plan_json(self.result.plan) | experiment_json(self.result)
 
     def records(self) -> Iterator[Sequence[object]]:
         yield _CSV_HEADER
         for outcome in self.result.outcomes:
             strategies, runs, share, interval, *counts = outcome
-            yield [strategies, runs, share, *interval, *counts, *_basins_json(self.result, outcome).values()]
+            yield [strategies, runs, share, *interval, *counts, *outcome_basins(self.result, outcome).values()]
 
     def document(self, limit: int) -> Document:
         point, repeated = self.result, self.result.plan.repeated
@@ -57,9 +72,9 @@ class ExperimentView(View[Experiment]):
 
     def _summary(self) -> Table:
         point, predictions = self.result, self.result.predictions
-        exact = {"Absorbing": [_percent(prediction.absorbed) for prediction in predictions]}
+        exact = {"Absorbing": [percent(prediction.absorbed) for prediction in predictions]}
         if point.plan.settings.algorithm == "batch":
-            exact["Did not settle"] = [_percent(prediction.cycling) for prediction in predictions]
+            exact["Did not settle"] = [percent(prediction.cycling) for prediction in predictions]
         shares = {"Did not settle": point.unsettled, **{NOTION_NAMES[n]: s for n, s in point.verdicts.items()}}
         shares["First batch best-responded"] = point.agreement
         rows: list[list[Cell]] = [
@@ -110,11 +125,11 @@ class ExperimentView(View[Experiment]):
 class GridView(View[Grid]):
     def json(self) -> dict[str, Any]:
         grid, first = self.result, self.result.points[0].plan
-        return _game_json(first) | {
+        return plan_json(first) | {
             "complete": grid.complete,
             "runs": grid.runs,
             "steps": grid.steps,
-            "points": [{"at": point.plan.varied, **_point_json(point)} for point in grid.points],
+            "points": [{"at": point.plan.varied, **experiment_json(point)} for point in grid.points],
             "undecided": [{"at": p.plan.varied, "undecided": p.undecided} for p in grid.points if not p.complete],
         }
 
@@ -134,7 +149,7 @@ class GridView(View[Grid]):
                     *(f"{float(value):g}" for value in point.plan.varied.values()),
                     "" if grid.complete else f"{point.runs:,}",
                     *(_share(share, "\n") for share in (point.unsettled, *point.verdicts.values())),
-                    *(_percent(p.absorbed) if p else "" for p in (point.basins, point.greedy_basins)),
+                    *(percent(p.absorbed) if p else "" for p in (point.basins, point.greedy_basins)),
                     *(_mean(final.get(name), "\n") for name in ("Cooperation", "Profit gain Δ", "Payoff 1")),
                 ]
             )
@@ -157,93 +172,22 @@ def _unreached(point: Experiment) -> list[tuple[str, ...]]:
     return sorted(basins.keys() - {o.strategies for o in point.outcomes}, key=lambda s: (-basins[s], s))
 
 
-def _point(plan: Plan) -> dict[str, Fraction]:
-    """Without ε, which is a setting here, and without what a grid varies."""
-    return {name: value for name, value in plan.repeated.game.fixed.items() if name not in (EPSILON, *plan.varied)}
-
-
-def _game_json(plan: Plan) -> dict[str, Any]:
-    return phrases.repeated_json(plan.repeated) | {"at": _point(plan)}
-
-
-def _point_json(point: Experiment) -> dict[str, Any]:
-    plan, states = point.plan, point.plan.repeated.state_labels()
-    return {
-        "algorithm": plan.settings.algorithm,
-        "settings": _settings(plan),
-        "seed": plan.seed,
-        "verdict_epsilon": plan.repeated.game.fixed[EPSILON],
-        "complete": point.complete,
-        "runs": point.runs,
-        "steps": point.steps,
-        "unsettled": _plain(point.unsettled),
-        "verdicts": _plain(point.verdicts),
-        "agreement": _plain(point.agreement),
-        "final": _plain(point.final),
-        "learning": _plain(point.learning),
-        "basins": _prediction_json(point.basins),
-        "greedy_basins": _prediction_json(point.greedy_basins),
-        "outcomes": [outcome._asdict() | _basins_json(point, outcome) for outcome in point.outcomes],
-        "details": [_run_json(run, plan, states) for run in point.details],
-        "undecided": point.undecided,
-    }
-
-
-def _plain(value: Any) -> Any:
-    """Named tuples as objects, where JSON would make them lists."""
-    fields = value._asdict() if hasattr(value, "_asdict") else value
-    if isinstance(fields, dict):
-        return {name: _plain(entry) for name, entry in fields.items()}
-    return list(map(_plain, value)) if isinstance(value, tuple) else value
-
-
-def _settings(plan: Plan) -> dict[str, Any]:
-    values = asdict(plan.settings)
-    return {name: values[name] for name in TAKES[plan.settings.algorithm] if values[name] is not None}
-
-
-def _run_json(run: Run, plan: Plan, states: list[str]) -> dict[str, Any]:
-    found = {name: getattr(run, name) for name in ("number", "initial", "strategies", "steps", "settled", *NOTIONS)}
-    found |= {"state": states[run.state], "cycle": list(map(plan.repeated.outcome_label, run.cycle))}
-    if run.responded:
-        found["responded"] = run.responded
-    if run.trace is not None:
-        found["mixed"] = _by_player(run.trace[-1], plan)
-    return found
-
-
-def _by_player(probabilities: Floats, plan: Plan) -> list[list[float]]:
-    ends = accumulate(plan.repeated.game.shape, initial=0)
-    return [probabilities[low:high].tolist() for low, high in pairwise(ends)]
-
-
 def _mean_mixture(runs: Sequence[Run], plan: Plan) -> list[Line]:
     ends = [run.trace[-1] for run in runs if run.trace is not None]
-    mixtures = _by_player(np.mean(ends, axis=0), plan) if ends else []
+    mixtures = by_player(np.mean(ends, axis=0), plan) if ends else []
     return [", ".join(f"{chance:.3f}" for chance in mixture) for mixture in mixtures]
-
-
-def _prediction_json(prediction: Prediction | None) -> dict[str, Any] | None:
-    if prediction is None:
-        return None
-    kinds = {"absorbing": prediction.absorbing, "weak": prediction.weak}
-    listed = {kind: [{"strategies": s, "basin": b} for s, b in points.items()] for kind, points in kinds.items()}
-    return {"epsilon": prediction.epsilon, **listed, "cycling": prediction.cycling}
-
-
-def _basins_json(point: Experiment, outcome: Outcome) -> dict[str, Fraction | None]:
-    predictions = {"basin": point.basins, "greedy_basin": point.greedy_basins}
-    return {name: found.basin(outcome.strategies) if found else None for name, found in predictions.items()}
 
 
 def _facts(*plans: Plan) -> list[tuple[str, Line]]:
     """What the plans have in common."""
-    plan, repeated, each = plans[0], plans[0].repeated, list(map(_settings, plans))
+    plan, repeated, each = plans[0], plans[0].repeated, list(map(settings_json, plans))
     shared = {name: value for name, value in each[0].items() if all(own[name] == value for own in each)}
     settings = ", ".join(f"{name} {_setting(value)}" for name, value in shared.items())
     learner = f"{_ALGORITHMS[plan.settings.algorithm]} {phrases.LEARNERS[repeated.learner]}"
     facts = dict(phrases.repeated_facts(repeated))
-    facts.update({"At": phrases.point(_point(plan)), "Learner": learner, "Settings": f"{settings}, seed {plan.seed}"})
+    facts.update(
+        {"At": phrases.point(fixed_values(plan)), "Learner": learner, "Settings": f"{settings}, seed {plan.seed}"}
+    )
     return [(label, line) for label, line in facts.items() if line]
 
 
@@ -277,21 +221,14 @@ def _basin_heading(prediction: Prediction) -> str:
 
 
 def _basin(prediction: Prediction, strategies: tuple[str, ...]) -> str:
-    return _percent(prediction.basin(strategies)) + " (weak)" * (strategies in prediction.weak)
-
-
-def _percent(value: Fraction | float) -> str:
-    """Never rounds a share to none or to all."""
-    if value in (0, 1):
-        return f"{float(value):.0%}"
-    return "<0.1%" if value < 0.001 else ">99.9%" if value > 0.999 else f"{float(value):.1%}"
+    return percent(prediction.basin(strategies)) + " (weak)" * (strategies in prediction.weak)
 
 
 def _share(share: Share | None, gap: str = " ") -> Cell:
     if share is None:
         return ""
     low, high = (100 * end for end in share.interval)
-    return [*f"{_percent(share.share)}{gap}[{low:.1f}, {high:.1f}]".split("\n")]
+    return [*f"{percent(share.share)}{gap}[{low:.1f}, {high:.1f}]".split("\n")]
 
 
 def _mean(value: Mean | None, gap: str = " ") -> Cell:

@@ -1,38 +1,53 @@
-"""Profiles at a numeric point, where they have no conditions to show."""
+"""Profiles as rows, alike in every report that lists them."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from enumerator.render import phrases
-from enumerator.render.absorbing import without_blank_columns
-from enumerator.render.document import Cell, Line, Table
+from enumerator.render.document import Cell, Line, Table, without_blank_columns
+from enumerator.repeated.census import Open
 from enumerator.repeated.game import RepeatedGame
 from enumerator.repeated.profiles import Profile
 
+PROFILE_HEADINGS = ("Strategies", "Class", "Play: average payoff")
 
-def profile_json(profile: Profile) -> dict[str, Any]:
-    return _fields(profile) | {"play": list(map(phrases.cycle_json, profile.cycles))}
+
+def profile_fields(profile: Profile) -> dict[str, Any]:
+    return {
+        "strategies": profile.strategies,
+        "symmetry": profile.symmetry,
+        "behaviour": profile.behaviour,
+        "cooperation": None if profile.cooperation is None else str(profile.cooperation),
+        "memory": profile.memory,
+        "play": list(map(phrases.cycle_json, profile.cycles)),
+    }
 
 
 def profile_records(repeated: RepeatedGame, profiles: Sequence[Profile]) -> Iterator[Sequence[object]]:
     strategies = (f"strategy_{player + 1}" for player in repeated.game.players)
     yield [*strategies, "symmetry", "behaviour", "cooperation", "memory", "play"]
     for p in profiles:
-        cycles = [",".join(cycle.labels) for cycle in p.cycles]
+        cycles = "; ".join(",".join(cycle.labels) for cycle in p.cycles)
         yield [*p.strategies, p.symmetry, p.behaviour, p.cooperation, p.memory, cycles]
+
+
+def profile_cells(profile: Profile, repeated: RepeatedGame, namer: phrases.Namer) -> list[Cell]:
+    """Under `PROFILE_HEADINGS`."""
+    used: list[Line] = [f"(memory {profile.memory})"] if profile.memory < repeated.memory > 1 else []
+    behaviour = f"CC {profile.cooperation}" if profile.cooperation and profile.cooperation < 1 else profile.behaviour
+    return [
+        [*namer.profile(profile.strategies), *used],
+        ", ".join(filter(None, (profile.symmetry, behaviour))),
+        list(map(phrases.cycle_line, profile.cycles)),
+    ]
 
 
 def profile_tables(repeated: RepeatedGame, profiles: Sequence[Profile], title: str = "") -> list[Table]:
     namer = phrases.Namer(repeated)
-
-    def row(profile: Profile) -> list[Cell]:
-        used: list[Line] = [f"(memory {profile.memory})"] if profile.memory < repeated.memory > 1 else []
-        kind = ", ".join(filter(None, (profile.symmetry, profile.behaviour)))
-        return [[*namer.profile(profile.strategies), *used], kind, list(map(phrases.cycle_line, profile.cycles))]
-
-    table = Table(["Strategies", "Class", "Play: average payoff"], list(map(row, profiles)), title)
-    return [without_blank_columns(table)] if profiles else []
+    rows = [profile_cells(profile, repeated, namer) for profile in profiles]
+    return [without_blank_columns(Table(PROFILE_HEADINGS, rows, title))] if rows else []
 
 
-def _fields(profile: Profile) -> dict[str, Any]:
-    return {name: getattr(profile, name) for name in ("strategies", "symmetry", "behaviour", "cooperation", "memory")}
+def undecided_tables(undecided: Sequence[Open], limit: int) -> list[Table]:
+    rows: list[list[Cell]] = [[list(entry.strategies), entry.reason] for entry in undecided[:limit]]
+    return [Table(["Strategies", "Reason"], rows, f"Undecided: {len(undecided):,}")] if rows else []

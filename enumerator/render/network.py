@@ -9,8 +9,18 @@ from enumerator import limits
 from enumerator.networks.basins import Basins, FixedPoint, together
 from enumerator.networks.network import Curve, Network, Tie
 from enumerator.render import phrases
-from enumerator.render.absorbing import without_blank_columns
-from enumerator.render.document import Cell, Document, Line, Math, Table, View, counted, cut_note
+from enumerator.render.document import (
+    Cell,
+    Document,
+    Line,
+    Math,
+    Table,
+    View,
+    counted,
+    cut_note,
+    percent,
+    without_blank_columns,
+)
 from enumerator.render.responses import edge_fields
 from enumerator.repeated.classes import behaviour
 from enumerator.repeated.response_map import others, responders
@@ -29,12 +39,6 @@ def basins_json(basins: Basins) -> dict[str, Any]:
         "cycle_lengths": [{"length": c.length, "count": c.cycles, "basin": c.basin} for c in basins.cycle_classes],
         "cycles": None if basins.cycles is None else [cycle._asdict() for cycle in basins.cycles],
     }
-
-
-def percent(share: Fraction) -> str:
-    """Rounded, but never to 100% unless it is everything."""
-    text = f"{float(100 * share):.3g}"
-    return ">99.9%" if text == "100" and share < 1 else f"{text}%"
 
 
 class NetworkView(View[Network]):

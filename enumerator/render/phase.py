@@ -8,9 +8,18 @@ from typing import Any
 
 from enumerator.networks.phase import Diagram, Patch
 from enumerator.render import phrases
-from enumerator.render.absorbing import without_blank_columns
-from enumerator.render.document import Cell, Document, Math, Table, View, counted, cut_note, joined
-from enumerator.render.network import percent
+from enumerator.render.document import (
+    Cell,
+    Document,
+    Math,
+    Table,
+    View,
+    counted,
+    cut_note,
+    joined,
+    percent,
+    without_blank_columns,
+)
 from enumerator.render.regions import LabelWriter, piece_lines, pieces_field
 
 
@@ -52,7 +61,7 @@ class DiagramView(View[Diagram]):
         rows: list[list[Cell]] = [
             [
                 str(patch.number),
-                percent(Fraction(patch.share)),
+                percent(patch.share),
                 "" if diagram.tolerance or not diagram.labelled else str(patch.share),
                 piece_lines(patch.cell.pieces) if patch.cell else "",
                 f"{patch.label.equilibria:,}",

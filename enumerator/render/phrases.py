@@ -128,6 +128,7 @@ def interval_line(name: str, interval: Interval, first: bool = True) -> tuple[st
     return ("" if first else "or ", Math(text))
 
 
+@lru_cache(maxsize=4096)
 def cycle_line(cycle: Cycle) -> Line:
     """`CD → DC: (T + S)/2`: the outcomes, then the average payoffs, once if they are all equal."""
     payoffs = [_average(payoff, len(cycle.outcomes)) for payoff in cycle.payoffs]

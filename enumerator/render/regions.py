@@ -9,8 +9,18 @@ from enumerator.networks.labels import SMALL_STATES, Label, Labels
 from enumerator.networks.regions import Cell as Region
 from enumerator.networks.regions import Regions
 from enumerator.render import phrases
-from enumerator.render.absorbing import without_blank_columns
-from enumerator.render.document import Cell, Document, Line, Math, Table, View, counted, cut_note, joined
+from enumerator.render.document import (
+    Cell,
+    Document,
+    Line,
+    Math,
+    Table,
+    View,
+    counted,
+    cut_note,
+    joined,
+    without_blank_columns,
+)
 from enumerator.render.network import basins_json
 from enumerator.render.responses import edge_fields
 from enumerator.repeated.responses import Edge

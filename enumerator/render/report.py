@@ -1,7 +1,6 @@
 """The explorer page: one HTML file that needs nothing else. Its script only ever writes text into the page."""
 
 from collections.abc import Mapping, Sequence
-from fractions import Fraction
 from functools import cache
 from typing import Any
 
@@ -17,12 +16,11 @@ from enumerator.networks.regions import Regions
 from enumerator.networks.sweep import Floats
 from enumerator.render import phrases
 from enumerator.render.absorbing import CensusView
-from enumerator.render.document import Cell, Document, Line, Math, Table, lines
+from enumerator.render.document import Cell, Document, Line, Math, Table, lines, percent
 from enumerator.render.figures.layout import pack, radial
 from enumerator.render.figures.phase import tints
 from enumerator.render.figures.placement import place_labels
 from enumerator.render.formulas import to_unicode
-from enumerator.render.network import percent
 from enumerator.render.regions import LabelWriter, RegionsView
 from enumerator.render.responses import ResponsesView
 
@@ -157,7 +155,7 @@ def _frame(frame: Frame) -> dict[str, Any]:
         "shapes": [
             {
                 "number": number,
-                "share": percent(Fraction(shape.area / area)),
+                "share": percent(shape.area / area),
                 "fill": "".join(f"{_path(tile)}Z" for tile in shape.tiles),
                 "outline": "".join(map(_path, shape.outline)),
             }

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from enumerator.render import phrases
-from enumerator.render.absorbing import undecided_tables, without_blank_columns
-from enumerator.render.document import Cell, Document, Line, Table, View, counted, cut_note
+from enumerator.render.document import Cell, Document, Line, Table, View, counted, cut_note, without_blank_columns
+from enumerator.render.listing import undecided_tables
 from enumerator.render.places import places_cell, places_json
 from enumerator.repeated import response_map
 from enumerator.repeated.responses import Edge, Responses

@@ -9,11 +9,11 @@ from matplotlib.ticker import FuncFormatter
 from enumerator import limits
 from enumerator.networks.basins import together
 from enumerator.networks.network import Curve, Network
-from enumerator.render.document import counted
+from enumerator.render.document import counted, percent
 from enumerator.render.figures.canvas import COLOURS, new_figure
 from enumerator.render.figures.graphs import game_title, networks_figure, plain
 from enumerator.render.formulas import to_unicode
-from enumerator.render.network import basin_series, percent, profile_name
+from enumerator.render.network import basin_series, profile_name
 from enumerator.render.phrases import Namer
 
 _LINES = 5

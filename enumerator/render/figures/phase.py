@@ -22,11 +22,10 @@ from enumerator.errors import excerpt
 from enumerator.games.game import RATES
 from enumerator.networks.phase import Diagram, Patch
 from enumerator.render import phrases
-from enumerator.render.document import printable
+from enumerator.render.document import percent, printable
 from enumerator.render.figures.canvas import COLOURS, new_figure
 from enumerator.render.figures.placement import place_labels
 from enumerator.render.formulas import to_unicode
-from enumerator.render.network import percent
 from enumerator.render.regions import LabelWriter
 
 _PANEL = (6.2, 4.3)
@@ -146,7 +145,7 @@ def _fill(axes: Axes, diagram: Diagram, colours: list[Any], width: float) -> Non
 def _entry(patch: Patch, writer: LabelWriter) -> str:
     names, count = printable(", ".join(writer.names(patch.label))), patch.label.equilibria
     absorbing = names if 0 < len(names) <= _LEGEND_CHARACTERS else f"{count:,} profile{'s' * (count != 1)}"
-    return f"{patch.number} ({percent(Fraction(patch.share))}): {absorbing}"
+    return f"{patch.number} ({percent(patch.share)}): {absorbing}"
 
 
 def _absorbing(diagram: Diagram, patch: Patch) -> tuple[object, ...]:
