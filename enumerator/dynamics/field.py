@@ -66,7 +66,7 @@ class Box:
 
     def grid(self, count: int) -> Array:
         """Rows of values that nearly reach both ends, and avoid the round numbers where games degenerate."""
-        shares = np.linspace(np.pi / 4000, 1 - np.e / 4000, count)
+        shares = np.linspace(np.pi / 4000, 1 - np.exp(1) / 4000, count)
         return np.asarray(self.low + shares[:, None] * self.width)
 
 
