@@ -3,7 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from enumerator.algebra.conditions import Condition
+from enumerator.algebra.intervals import solve
 from enumerator.algebra.numbers import Number
+from enumerator.algebra.polynomials import symbols
 from enumerator.errors import excerpt
 from enumerator.render import phrases
 from enumerator.render.document import Cell, Document, Line, Math, Table, View, cut_note, without_blank_columns
@@ -113,7 +116,7 @@ class EquilibriaView(View[Equilibria]):
 
     def _continuum_row(self, entry: Mixed) -> list[Cell]:
         if not entry.vertices:
-            return [*self._point_row(entry)[:-1], [Math(str(condition)) for condition in entry.conditions]]
+            return [*self._point_row(entry)[:-1], list(map(_bound, entry.conditions))]
         return [*(self._hull(player, side) for player, side in enumerate(entry.vertices)), ""]
 
     def _hull(self, player: int, vertices: Sequence[Sequence[Number]]) -> list[Line]:
@@ -152,6 +155,14 @@ class EquilibriaView(View[Equilibria]):
 
     def _mixture(self, player: int, chances: Sequence[Number]) -> list[Line]:
         return [_weighted([pair]) for pair in self._used(player, chances).items()]
+
+
+def _bound(condition: Condition) -> Line:
+    """A linear condition on one probability, solved for it."""
+    names = symbols(condition.polynomial)
+    if len(names) == 1 == condition.polynomial.total_degree():
+        return phrases.interval_line(names[0], solve(names[0], [condition])[0])
+    return Math(str(condition))
 
 
 def _weighted(pairs: Sequence[tuple[str, Number]], bare: bool = True) -> tuple[str | Math, ...]:
