@@ -19,6 +19,7 @@ MAX_TIME = 600.0
 STATES = 4_096
 CHECKED_STATES = 1_024
 CANDIDATES = 20_000_000
+SYSTEMS = 300_000  # an unordered symmetric 2×2 game has 287,043 at memory two; each takes kilobytes
 EXPLORING_CANDIDATES = 500  # each needs its own linear solve over polynomials
 EXPLORING_STATES = 16  # the largest such solve, and the largest closed-form distribution
 EXPLORING_NUMERIC_STATES = 256
@@ -63,10 +64,10 @@ LEARNING_STEPS = 10**13  # in one run: more than a day
 MAGNITUDE = 1e100  # of a payoff or setting; keeps every product within floating point
 
 # Certificates.
-CERTIFIED_OUTCOMES = 1_000
-CERTIFIED_EXPLORING_CANDIDATES = 1_000
-REGION_CONDITIONS = 2_000_000
-CERTIFICATE_BYTES = 500_000_000
+CERTIFIED_OUTCOMES = 1_000  # every deviation from every outcome gets a polynomial of its own
+CERTIFIED_EXPLORING_CANDIDATES = 1_000  # no value is known until a profile is whole, so each needs a linear solve
+REGION_CONDITIONS = 2_000_000  # each region's query names the conditions of every group
+CERTIFICATE_BYTES = 500_000_000  # of one file; several times that of any census within the limits
 
 # Reading games.
 # More than can each have a choice within the limit on outcomes, and fewer than numpy has axes.

@@ -8,8 +8,6 @@ from enumerator.certificates.evidence import Evidence
 from enumerator.errors import InputError
 from enumerator.networks.regions import Regions
 
-# Each region's query names the conditions of every group.
-
 
 def regions_claim(result: Regions, evidence: Evidence) -> dict[str, Any]:
     conditions = sum(len(group.domain.conditions) for group in result.labels.groups)

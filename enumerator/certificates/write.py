@@ -19,8 +19,6 @@ from enumerator.repeated.candidates import check_size
 from enumerator.repeated.census import Census
 from enumerator.repeated.game import RepeatedGame
 
-# With exploration no value is known until a profile is whole, so each candidate needs its own linear solve.
-
 
 def check_certifiable(repeated: RepeatedGame, folder: Path) -> None:
     """Fail before the work, not after it."""

@@ -1,7 +1,7 @@
 """Every face of a set of walls: by roots on a line, by polygons on a plane, and by z3 in general."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from fractions import Fraction
 from itertools import pairwise
 
@@ -9,11 +9,11 @@ from enumerator import limits
 from enumerator.algebra.conditions import Condition
 from enumerator.algebra.intervals import solve
 from enumerator.algebra.numbers import enclosure, roots_of, simplest_between
-from enumerator.errors import InputError, Undecided
+from enumerator.errors import InputError
 from enumerator.networks.polygons import Sheet
 from enumerator.networks.walls import Face, Walls
 from enumerator.repeated.responses import Edge
-from enumerator.smt.partition import Piece, refinements
+from enumerator.smt.partition import Piece, refinements, sampled_parts
 from enumerator.smt.space import Space
 
 FIX_MORE = "Fix more parameters with --at, or narrow them with --assume."
@@ -38,24 +38,21 @@ def network_pieces(edges: Sequence[Edge], space: Space) -> list[Piece]:
     return _refine(space, dict.fromkeys(tuple(sorted(domains)) for domains in choices.values()))
 
 
-def _refine(space: Space, partitions: Iterable[Sequence[Piece]]) -> list[Piece]:
+def _refine(space: Space, partitions: Collection[Sequence[Piece]]) -> list[Piece]:
     """The common refinement of the partitions, unless it is past the limit."""
+    _check_parts(sampled_parts(space, partitions), space)
     pieces: list[Piece] = [()]
     for pieces in refinements(space, partitions):
-        if len(pieces) > limits.SOLVED_FACES:
-            raise InputError(
-                f"With {', '.join(space.names)} free, the boundaries cut the space into more than "
-                f"{limits.SOLVED_FACES:,} parts, which is the limit. {FIX_MORE}"
-            )
+        _check_parts(len(pieces), space)
     return pieces
 
 
-def rational_witness(piece: Piece, space: Space) -> dict[str, Fraction]:
-    point = space.witness(piece) if space.names else {}
-    rational = {name: value for name, value in point.items() if isinstance(value, Fraction)}
-    if len(rational) < len(point):
-        raise Undecided("the assumptions hold only at irrational points here")
-    return rational
+def _check_parts(count: int, space: Space) -> None:
+    if count > limits.SOLVED_FACES:
+        raise InputError(
+            f"With {', '.join(space.names)} free, the boundaries cut the space into more than "
+            f"{limits.SOLVED_FACES:,} parts, which is the limit. {FIX_MORE}"
+        )
 
 
 def check_walls(walls: Walls, limit: int) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from enumerator.algebra.numbers import Point
 from enumerator.errors import InputError, Undecided
 from enumerator.games.game import RATES
-from enumerator.networks.faces import network_pieces, rational_witness
+from enumerator.networks.faces import network_pieces
 from enumerator.networks.labels import Labels, contains, find_edges, find_groups, is_small
 from enumerator.repeated.census import Census
 from enumerator.repeated.game import RepeatedGame
@@ -63,10 +63,10 @@ def _points(
         raise InputError("The Regions column is for games of up to four states. Drop --regions, or use `regions`.")
     try:
         labels = Labels(repeated, "network", find_groups(repeated, space), tuple(edges or find_edges(repeated, space)))
-        points = [rational_witness(piece, space) for piece in network_pieces(labels.edges, space)]
+        points = [space.rational_witness(piece) for piece in network_pieces(labels.edges, space)]
         labelled = {labels.at(point): point for point in points}
         return {number: labelled[label] for label, number in labels.numbers(labelled, space).items()}
-    except Undecided:
+    except (InputError, Undecided):
         if wanted:
             raise
         return None  # the table is complete without a column that nobody asked for

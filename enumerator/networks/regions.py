@@ -11,7 +11,7 @@ from enumerator.algebra.numbers import Point
 from enumerator.algebra.polynomials import DELTA, EPSILON
 from enumerator.errors import InputError, Undecided
 from enumerator.networks.basins import Basins, basins
-from enumerator.networks.faces import FIX_MORE, faces, is_flat, is_line, is_sheet, network_pieces, rational_witness
+from enumerator.networks.faces import FIX_MORE, faces, is_flat, is_line, is_sheet, network_pieces
 from enumerator.networks.labels import By, Label, Labels, Strategies, choose, find_labels, is_small
 from enumerator.networks.pieces import Describer
 from enumerator.networks.polygons import Polygon, Sheet
@@ -138,7 +138,7 @@ def find_cells(labels: Labels, space: Space) -> tuple[Cell, ...]:
     # Where z3 must find the faces, intersecting edges is the shorter way to a network.
     by_edges = labels.by == "network" and not (is_line(space) or is_flat(walls, space))
     described = _from_edges(labels, space) if by_edges else _from_faces(labels, walls, space)
-    witnesses = {label: rational_witness(pieces[0], space) for label, pieces in described.items()}
+    witnesses = {label: space.rational_witness(pieces[0]) for label, pieces in described.items()}
     sheet = Sheet(space.names, space.assumptions, walls.conditions) if is_flat(walls, space) else None
     return tuple(
         Cell(
@@ -156,7 +156,7 @@ def find_cells(labels: Labels, space: Space) -> tuple[Cell, ...]:
 
 def _from_edges(labels: Labels, space: Space) -> dict[Label, tuple[Piece, ...]]:
     pieces = space.budget.track("Describing cells", network_pieces(labels.edges, space), FIX_MORE)
-    return {labels.at(rational_witness(piece, space)): (space.irredundant(piece),) for piece in pieces}
+    return {labels.at(space.rational_witness(piece)): (space.irredundant(piece),) for piece in pieces}
 
 
 def _from_faces(labels: Labels, walls: Walls, space: Space) -> dict[Label, tuple[Piece, ...]]:

@@ -9,7 +9,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import product
 
+from enumerator import limits
 from enumerator.algebra.conditions import Condition
+from enumerator.errors import InputError
 from enumerator.repeated.candidates import Matching, matchings
 from enumerator.repeated.game import RepeatedGame
 from enumerator.repeated.q_values import deviations, q_values
@@ -82,6 +84,8 @@ class _Sieve:
         self.suffixes = repeated.states // repeated.width
         self.survivors = Survivors()
         self.comparisons: dict[tuple[int, int, int, int], int | None] = {}
+        self.systems: dict[int, int] = {}
+        """Each distinct system, so that the candidates that have it share one long integer."""
 
     def run(self) -> Survivors:
         layouts = list(product(matchings(self.repeated), repeat=self.suffixes))
@@ -157,8 +161,13 @@ class _Sieve:
         for play, system, reached in partial:
             if reached == whole:
                 survivors.plays.append(play)
-                survivors.systems.append(system)
+                survivors.systems.append(self.systems.setdefault(system, system))
                 survivors.cores.append(number)
+        if len(self.systems) > limits.SYSTEMS:
+            raise InputError(
+                f"With {', '.join(self.space.names)} free, the candidates have more than {limits.SYSTEMS:,} different "
+                "sets of conditions, which is the limit. Fix some parameters with --at, or order them with --assume."
+            )
 
 
 def _ones(bits: int) -> Iterator[int]:

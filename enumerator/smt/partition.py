@@ -9,7 +9,6 @@ import z3
 
 from enumerator.algebra.conditions import Condition
 from enumerator.algebra.polynomials import Polynomial, evaluate
-from enumerator.errors import Undecided
 from enumerator.smt.solver import satisfiable
 from enumerator.smt.space import Region, Space
 
@@ -33,7 +32,7 @@ def partition(space: Space, classify: Classifier[Label]) -> dict[Label, Region]:
         space.budget.check()
         if not space.feasible(piece):
             continue
-        point = _sample(space, piece)
+        point = space.cloud.first(mask) if (mask := space.cloud.satisfying(piece)) else space.rational_witness(piece)
         region = next((r for r in cells.values() if all(c.holds(point) for c in r.conditions)), None)
         if region is None:
             label, polynomials = classify(point)
@@ -56,6 +55,15 @@ def refinements(space: Space, partitions: Iterable[Sequence[Piece]]) -> Iterator
         meets = (tuple(dict.fromkeys(piece + part)) for piece in pieces for part in partition)
         pieces = list(filter(space.feasible, meets))
         yield pieces
+
+
+def sampled_parts(space: Space, partitions: Iterable[Sequence[Piece]]) -> int:
+    """How many pieces of the last refinement hold a sample. There are at least that many."""
+    masks = [space.cloud.satisfying(())]
+    for partition in partitions:
+        parts = list(map(space.cloud.satisfying, partition))
+        masks = [shared for mask in masks for part in parts if (shared := mask & part)]
+    return len(masks)
 
 
 def overlap(space: Space, cells: Sequence[Sequence[Piece]]) -> bool:
@@ -124,12 +132,3 @@ def _join(connective: Any, formulas: Sequence[Any], context: Any) -> Any:
     """As `z3.And` and `z3.Or`, whose checks on their arguments take longer than these proofs."""
     operands = (z3.Ast * len(formulas))(*(formula.as_ast() for formula in formulas))
     return z3.BoolRef(connective(context.ref(), len(formulas), operands), context)
-
-
-def _sample(space: Space, piece: Sequence[Condition]) -> dict[str, Fraction]:
-    mask = space.cloud.satisfying(piece)
-    point = space.cloud.first(mask) if mask else space.witness(piece)
-    rational = {name: value for name, value in point.items() if isinstance(value, Fraction)}
-    if len(rational) < len(point):
-        raise Undecided("the assumptions hold only at irrational points here")
-    return rational

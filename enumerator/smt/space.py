@@ -15,7 +15,7 @@ from enumerator.algebra.conditions import Condition
 from enumerator.algebra.numbers import Point, enclosure
 from enumerator.algebra.polynomials import Polynomial, Ring
 from enumerator.budget import Budget
-from enumerator.errors import Undecided
+from enumerator.errors import InputError, Undecided
 from enumerator.smt.cloud import Cloud
 from enumerator.smt.polyhedron import Polyhedron, SignTest, polyhedra
 
@@ -165,6 +165,17 @@ class Space:
             if all(condition.holds(rounded) for condition in required):
                 return rounded
         return point
+
+    def rational_witness(self, conditions: Collection[Condition]) -> dict[str, Fraction]:
+        """A witness at which a game can be solved in fractions."""
+        point = self.witness(conditions) if self.names else {}
+        rational = {name: value for name, value in point.items() if isinstance(value, Fraction)}
+        if pinned := [name for name in point if name not in rational]:
+            raise InputError(
+                f"Responses and regions are found from rational points, but the assumptions pin {pinned[0]} by a "
+                "nonlinear equation. Loosen them, or use `absorbing` or `check`."
+            )
+        return rational
 
     @cached_property
     def _polyhedra(self) -> list[Polyhedron]:

@@ -251,6 +251,19 @@ def test_requests_too_large_are_refused_with_the_parameters_to_fix(refusal, monk
     assert "more than 5 parts" in refusal("regions", "pd")
 
 
+def test_samples_show_that_there_are_too_many_faces_before_z3_looks_for_any(refusal, monkeypatch):
+    monkeypatch.setattr("enumerator.limits.SOLVED_FACES", 5)
+    monkeypatch.delattr("enumerator.networks.faces.refinements")
+    assert "more than 5 parts" in refusal("regions", "pd")
+
+
+def test_a_parameter_pinned_to_an_irrational_value_is_refused_and_not_blamed_on_the_time(refusal, run_json):
+    pinned = ("pd", "--at", "T=5,R=3,P=1,S=0", "--assume", "1 <= 2*delta**2 <= 1")
+    for command in ("regions", "responses"):
+        assert "pin delta" in refusal(command, *pinned)
+    assert run_json("absorbing", *pinned)["count"] == 2
+
+
 def test_running_out_of_time_is_reported_and_lists_no_cell(run):
     result = run("regions", "pd", "--max-time", 1e-9, "--format", "json")
     assert result.status == 3

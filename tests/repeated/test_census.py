@@ -206,3 +206,8 @@ def test_filters_keep_only_symmetric_or_cooperative_profiles():
         assert [p.strategies for p in census("sh", **{option: True}).profiles] == [
             p.strategies for p in filter(keep, everything)
         ]
+
+
+def test_too_many_sets_of_conditions_are_refused_before_they_fill_the_memory(refusal, monkeypatch):
+    monkeypatch.setattr("enumerator.limits.SYSTEMS", 2)
+    assert "more than 2 different sets of conditions" in refusal("absorbing", "pd")

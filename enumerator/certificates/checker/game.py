@@ -29,8 +29,6 @@ from enumerator.certificates.checker.polynomials import (
 
 Play = Mapping[int, int]
 
-# Every deviation from every outcome gets a polynomial of its own.
-
 
 class Rejected(Exception):
     """The certificate does not prove its claim."""

@@ -16,7 +16,6 @@ from enumerator.errors import InputError, Undecided, excerpt
 FORMAT, VERSION = "equilibrium-enumerator certificate", 1
 CLAIM, EVIDENCE, TREE, QUERIES = "claim.json", "evidence.json", "tree.jsonl", "queries"
 
-# The largest file, several times that of any census within the limits.
 _MALFORMED = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError)
 
 
