@@ -12,12 +12,12 @@ from enumerator.dynamics.cycles import settle
 from enumerator.dynamics.field import NEUTRAL, Array, Field, eigenvalues
 from enumerator.dynamics.integration import Orbit, advance, orbits
 
-LEGS = (5, 5, 10, 20, 40, 80, 160, 320)  # after each, trajectories that have arrived are dropped
+LEGS = (5, 5, 10, 20, 40, 80, 160, 320, 640)  # after each, trajectories that have arrived are dropped
 LEG_STEPS = 2_000  # cuts a leg short where a large τ makes play oscillate very fast
 TRANSIENT = 80  # cycles are sought only after this time; the exploration term forgets the start at rate 1
 TOLERANCE = 1e-4  # of one step; collocation refines any cycle that turns up
 TRIES = 3  # to close an orbit, at one parameter value after one leg
-LATE_RADIUS = 0.2  # at the very end, a trajectory this near a weak attractor counts as having arrived
+LATE, LATE_RADIUS = 640, 0.2  # from this time on, a trajectory this near a weak attractor counts as having arrived
 UNSETTLED = -1
 
 
@@ -45,11 +45,11 @@ def explore(vector_field: Field, landscapes: Sequence[Landscape], starts: Array,
         points[active], time = advance(vector_field, points[active], leg, TOLERANCE, LEG_STEPS, budget), time + leg
         for k in np.unique(owners[active]):
             rows = active[owners[active] == k]
-            fates[rows] = _arrivals(vector_field, landscapes[k], points[rows], late=leg == LEGS[-1])
+            fates[rows] = _arrivals(vector_field, landscapes[k], points[rows], late=time >= LATE)
         if time >= TRANSIENT and budget.remaining > 0:
             unsettled = [np.flatnonzero((fates == UNSETTLED) & (owners == k)) for k in range(len(landscapes))]
             if len(scouts := np.concatenate([rows[:TRIES] for rows in unsettled])):
-                scouted = orbits(vector_field, points[scouts], leg, TOLERANCE, LEG_STEPS)
+                scouted = orbits(vector_field, points[scouts], leg, TOLERANCE, LEG_STEPS, budget)
                 for row, orbit in zip(scouts, scouted, strict=True):
                     _seek_cycle(vector_field, landscapes[owners[row]], orbit)
     for landscape, own in zip(landscapes, fates.reshape(len(landscapes), len(starts)), strict=True):
@@ -65,7 +65,7 @@ def _arrivals(vector_field: Field, landscape: Landscape, points: Array, late: bo
         radius = max(min(rate, 1) / 5, floor) if rate > -NEUTRAL * late else 0
         distances.append((np.linalg.norm(states - rest[:-1], axis=1) + 1e-9) / (radius + 1e-300))
     for loop in landscape.cycles:
-        radius = loop.amplitude * max(0.01, floor) * loop.stable
+        radius = max(loop.amplitude / 100, max(loop.amplitude, 1) * floor) * loop.stable
         distances.append((loop.distance(states) + 1e-9) / (radius + 1e-300))
     return np.asarray(np.argmin(distances, axis=0) + UNSETTLED)
 

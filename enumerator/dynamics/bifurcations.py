@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from enumerator.budget import Budget
+from enumerator.dynamics.attractors import UNSETTLED, Landscape
 from enumerator.dynamics.continuation import LOST, Path
 from enumerator.dynamics.field import Array, eigenvalues, index_sum
 from enumerator.dynamics.model import Model
@@ -48,6 +49,12 @@ def losses(what: str, curves: Iterable[list[Path]], values: Callable[[Array], Ma
 def missing_rest_point(model: Model, found: Array, at: Mapping[str, float]) -> Iterator[Loss]:
     if (total := index_sum(eigenvalues(model.field, found))) not in (1, None):
         yield Loss("a rest point", at, f"the indices of those found sum to {total}, and all would give 1")
+
+
+def unidentified(landscape: Landscape, at: Mapping[str, float]) -> Iterator[Loss]:
+    if count := int((landscape.fates == UNSETTLED).sum()):
+        reason = f"{count:,} of {len(landscape.fates):,} sampled starts reached no rest point or cycle that was found"
+        yield Loss("an attractor", at, f"{reason}: chaos, a torus or a very slow approach")
 
 
 def overtime(budget: Budget) -> Iterator[Loss]:

@@ -64,13 +64,13 @@ class Families(Curves):
     def at(self, value: float) -> list[Loop]:
         return distinct((loop_of(piece, piece.solution(value)) for piece in self.pieces_at(value)), same_cycle)
 
-    def include(self, loop: Loop) -> None:
-        """Follow the family of a cycle that was found some other way."""
+    def include(self, loop: Loop, last: bool = False) -> None:
+        """Follow the family of a cycle that was found some other way. After the `last` pass, only note it."""
         if self._known(loop):
             return
         what, system = "the family of a cycle", Cycles(loop, self.box, self._folds)
-        if len(self.families) >= FAMILIES:
-            self.unfollowed.append((what, loop.unknowns, _LIMITS))
+        if last or len(self.families) >= FAMILIES:
+            self.unfollowed.append((what, loop.unknowns, "it turned up in the last pass" if last else _LIMITS))
             return
         try:
             self._record(None, follow_both_ways(system, *system.pin(loop.unknowns), self.budget), 0)

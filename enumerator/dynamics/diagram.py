@@ -18,6 +18,7 @@ from enumerator.dynamics.bifurcations import (
     ordered,
     overtime,
     place,
+    unidentified,
 )
 from enumerator.dynamics.continuation import CLOSED, RANGE, Event, Path, in_sequence
 from enumerator.dynamics.cycle_families import Families, Family, loop_of, piece_end
@@ -34,6 +35,7 @@ SLICES = 24  # parameter values at which rest points are sought, unless the rang
 SIMULATED_SHARE = 3  # trajectories are run at one slice in this many, and within every interval
 STARTS = 16  # trajectories at each such value
 PASSES = 4  # of simulating within the intervals that the previous pass's cycles made
+SLOW_ZONE = 0.02  # of the range; this near a bifurcation, trajectories may be too slow to settle
 
 
 @dataclass(frozen=True)
@@ -109,8 +111,11 @@ def bifurcation_diagram(game: Game, varied: Range, budget: Budget) -> Diagram:
         fresh = [Landscape(value, in_order(model, branches.at(value)), families.at(value)) for value in values]
         explore(model.field, fresh, starts, budget)
         landscapes |= dict(zip(values, fresh, strict=True))
-        for loop in (loop for landscape in fresh for loop in landscape.cycles if remaining and budget.remaining > 0):
-            families.include(loop)
+        for loop in (loop for landscape in fresh for loop in landscape.cycles if budget.remaining > 0):
+            families.include(loop, last=not remaining)
+    edges = np.array([point.at[varied.name] for point in points])
+    clear = [value for value in extra if (abs(edges - value) > SLOW_ZONE * model.box.width).all()]
+    checked = [landscapes[value] for value in sorted({*(inside(*ends) for ends in bounds), *clear})]
     return Diagram(
         game,
         varied,
@@ -118,7 +123,7 @@ def bifurcation_diagram(game: Game, varied: Range, budget: Budget) -> Diagram:
         tuple(_interval(model, families, low, high, landscapes[inside(low, high)]) for low, high in bounds),
         tuple(_branch(model, paths) for paths in branches.curves if in_sequence(paths)),
         tuple(_family(model, family) for family in families.families if in_sequence(family.paths)),
-        tuple(_losses(model, branches, families, [landscapes[inside(*ends)] for ends in bounds])),
+        tuple(_losses(model, branches, families, checked)),
     )
 
 
@@ -178,7 +183,10 @@ def _losses(model: Model, branches: Branches, families: Families, samples: list[
     for what, point, reason in families.unfollowed:
         yield Loss(what, model.values(point), reason)
     for landscape in samples:
-        yield from missing_rest_point(model, landscape.rest_points, model.values(np.array([landscape.value])))
+        at = model.values(np.array([landscape.value]))
+        yield from missing_rest_point(model, landscape.rest_points, at)
+        if branches.budget.remaining > 0:
+            yield from unidentified(landscape, at)
     yield from overtime(branches.budget)
 
 
@@ -194,10 +202,14 @@ def _family(model: Model, family: Family) -> CycleFamily:
     *before, after = ([piece_end(piece) for piece in path.pieces] for path in family.paths)
     start = loop_of(next(piece for path in family.paths for piece in path.pieces), family.paths[0].start)
     loops = [*(loop for side in before for loop in side[::-1]), start, *after]
+    values = [model.values(loop.unknowns)[model.names[0]] for loop in loops]
+    if family.origin:
+        # The first cycle lies a small step from the bifurcation, and stands for the one there.
+        values[0] = model.values(family.origin.point)[model.names[0]]
     growth = [loop.exponents[0].real for loop in loops]
     return CycleFamily(
         (family.origin.kind if family.origin else family.paths[0].end, family.paths[-1].end),
-        tuple(model.values(loop.unknowns)[model.names[0]] for loop in loops),
+        tuple(values),
         tuple(describe_cycle(model, loop, density=4) for loop in loops),
         # At a bifurcation the growth rate is 0 but for rounding, so the other end decides.
         tuple(bool(before + after < 0) for before, after in pairwise(growth)),

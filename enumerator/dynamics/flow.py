@@ -9,7 +9,7 @@ from enumerator import limits
 from enumerator.budget import Budget
 from enumerator.dynamics import replicator
 from enumerator.dynamics.attractors import UNSETTLED, Landscape, explore
-from enumerator.dynamics.bifurcations import Loss, missing_rest_point, overtime
+from enumerator.dynamics.bifurcations import Loss, missing_rest_point, overtime, unidentified
 from enumerator.dynamics.field import Array
 from enumerator.dynamics.integration import Orbit, orbits
 from enumerator.dynamics.invariant_sets import Cycle, RestPoint, describe_cycle, describe_rest_point, in_order
@@ -91,6 +91,7 @@ def phase_portrait(
         rest_points = [describe_rest_point(model, point) for point in landscape.rest_points]
         cycles, fates = [describe_cycle(model, loop) for loop in landscape.cycles], landscape.fates
         lost = list(missing_rest_point(model, landscape.rest_points, {}))
+        lost += unidentified(landscape, {}) if budget.remaining > 0 else ()
     else:
         found = list(equalisers)
         rest_points = replicator.rest_points(model, [each for each in found if not isinstance(each, Loss)])
@@ -98,9 +99,11 @@ def phase_portrait(
         lost = [each for each in found if isinstance(each, Loss)]
     given = [model.field.simplices.logits(np.log(np.concatenate(start))) for start in starts]
     states = np.vstack([*given, model.field.sample(random_starts, for_trajectories)])
-    trajectories = [Trajectory(model, orbit) for orbit in orbits(model.field, _points(states), span, TOLERANCE, STEPS)]
+    followed = orbits(model.field, _points(states), span, TOLERANCE, STEPS, budget)
+    trajectories = [Trajectory(model, orbit) for orbit in followed]
+    reason = f"it needs more than {STEPS:,} steps" if budget.remaining > 0 else "time ran out"
     lost += [
-        Loss(f"the end of trajectory {k}", {"time": float(own.times[-1])}, f"it needs more than {STEPS:,} steps")
+        Loss(f"the end of trajectory {k}", {"time": float(own.times[-1])}, reason)
         for k, own in enumerate(trajectories, start=1)
         if not np.isclose(own.orbit.times[-1], span, atol=0)
     ]

@@ -45,19 +45,20 @@ class Orbit:
 def advance(field: Field, points: Array, duration: float, tolerance: float, steps: int, budget: Budget) -> Array:
     """Where the points are after `duration`, or after `steps` steps if that is sooner."""
     points = points.copy()
-    for _ in _steps(field, points, duration, tolerance, steps):
-        if budget.remaining <= 0:
-            break
+    for _ in _steps(field, points, duration, tolerance, steps, budget):
+        pass
     return points
 
 
-def orbits(field: Field, points: Array, duration: float, tolerance: float, steps: int) -> list[Orbit]:
-    history = _steps(field, points.copy(), duration, tolerance, steps)
+def orbits(field: Field, points: Array, duration: float, tolerance: float, steps: int, budget: Budget) -> list[Orbit]:
+    history = _steps(field, points.copy(), duration, tolerance, steps, budget)
     owners, *columns = map(np.concatenate, zip(*history, strict=True))
     return [Orbit(*(column[owners == k] for column in columns)) for k in range(len(points))]
 
 
-def _steps(field: Field, points: Array, duration: float, tolerance: float, steps: int) -> Iterator[tuple[Array, ...]]:
+def _steps(
+    field: Field, points: Array, duration: float, tolerance: float, steps: int, budget: Budget
+) -> Iterator[tuple[Array, ...]]:
     """Move `points` in place. After each step, yield the rows that moved, their times, states and velocities."""
     n, rows = field.dimension, np.arange(len(points))
     times, velocities = np.zeros(len(points)), field(points)
@@ -79,3 +80,5 @@ def _steps(field: Field, points: Array, duration: float, tolerance: float, steps
         times[moved] += size[good, 0]
         points[moved], velocities[moved] = trial[good], slopes[-1, good]
         yield moved, times[moved], trial[good, :n], velocities[moved]
+        if budget.remaining <= 0:
+            return

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import pairwise
+from itertools import islice, pairwise
 
 import numpy as np
 
@@ -103,7 +103,8 @@ class Branches(Curves):
             known = len(self.bifurcations)
             for seeds in field.rest_points(np.array(values)[:, None], budget):
                 self._follow(seeds)
-            for event in self.bifurcations[known:]:
+            # The list grows meanwhile, and the new branches' own branch points count too.
+            for event in islice(self.bifurcations, known, None):
                 if event.kind == BRANCH:
                     self._switch(event.point)
             fresh = [event.point[-1] for event in self.bifurcations[known:]]

@@ -104,6 +104,7 @@ def test_a_period_doubling_has_the_multiplier_minus_one_and_starts_a_family(monk
     diagram = enumerator.bifurcate(sloping_game((4, 4), 0), vary="p=-1.66:-1.64:2", at="tau=6")
     (point,), (parent, child) = diagram.points, diagram.families
     assert (point.kind, child.ends[0]) == ("period-doubling", "period-doubling")
+    assert child.values[0] == point.at["p"]
     assert child.cycles[0].period == approx(2 * point.period, rel=1e-3)
     base, slope = sloping_arrays((4, 4), 0)
     cycle = parent.cycles[parent.values.index(point.at["p"])]
@@ -126,6 +127,21 @@ def test_a_lost_branch_is_reported_with_the_reason(run, monkeypatch):
     monkeypatch.setattr("enumerator.dynamics.continuation.STEPS", 3)
     result = run("bifurcate", "horse", "--vary", "p=4:5:2", "--at", "tau=6")
     assert result.status == 3 and "a branch of rest points" in result.out and "did not end within" in result.out
+
+
+def test_an_attractor_that_is_not_identified_leaves_the_result_incomplete(monkeypatch):
+    monkeypatch.setattr("enumerator.dynamics.attractors.LEGS", (0.01,))
+    for result in (
+        enumerator.bifurcate(BATTLE, vary="tau=2:3:2"),
+        enumerator.flow(BATTLE, at="tau=2", samples=10),
+    ):
+        assert {loss.what for loss in result.undecided} == {"an attractor"}
+
+
+def test_a_cycle_that_turns_up_too_late_to_be_followed_is_reported(monkeypatch):
+    monkeypatch.setattr("enumerator.dynamics.diagram.PASSES", 1)
+    diagram = enumerator.bifurcate("horse", vary="p=3.069:3.07:2", at="tau=6")
+    assert {loss.what for loss in diagram.undecided} == {"the family of a cycle"}
 
 
 def test_running_out_of_time_leaves_the_result_incomplete(run, tmp_path):

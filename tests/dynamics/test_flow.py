@@ -98,6 +98,12 @@ def test_a_trajectory_that_is_cut_short_is_reported(run, monkeypatch):
     assert result.status == 3 and "the end of trajectory 1" in result.out
 
 
+def test_trajectories_stop_when_time_runs_out():
+    result = enumerator.flow("horse", at="p=5,tau=6", trajectories=1, samples=0, max_time=1e-9)
+    assert len(result.trajectories[0].times) <= 2
+    assert "time ran out" in [loss.reason for loss in result.undecided]
+
+
 def test_csv_has_a_full_row_for_each_rest_point_cycle_and_step(run):
     text = run("flow", "horse", "--at", "p=3.07,tau=6", "--trajectories", 1, "--samples", 20, "--format", "csv").out
     header, *rows = csv.reader(io.StringIO(text))
