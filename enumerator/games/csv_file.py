@@ -5,6 +5,7 @@ tried, and a table that can be read in two ways is refused.
 """
 
 import re
+from itertools import product
 from typing import NamedTuple
 
 from enumerator.errors import InputError, excerpt
@@ -14,6 +15,7 @@ from enumerator.games.nested import payoff_text, read_actions, read_payoffs
 from enumerator.games.spreadsheet import DELIMITERS, Rows, is_number, number_style, readings
 
 _HEADING = re.compile(r"action|strateg|player|payoff|price|game|row|unnamed", re.IGNORECASE)
+_SPACED_PAIR = re.compile(r"[-+−]?[0-9.]+ +[-+−]?[0-9.]+")
 _DATE = re.compile(r"\d+([-/])\d+\1\d+|\d+-(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)")
 
 
@@ -51,7 +53,8 @@ def _game(name: str, rows: Rows, delimiter: str) -> Game:
         raise InputError("Expected at least two rows and two columns of payoffs, besides the labels.")
     check_shape(shape)
     if not paired:
-        _check_not_pairs(matrix.cells, delimiter)
+        _check_not_pairs(matrix, delimiter)
+        _check_not_outcomes(matrix.cells)
     cells = [
         _payoffs(cell, paired, f"Row {i}, column {j} of the payoffs")
         for i, row in enumerate(matrix.cells, start=1)
@@ -130,11 +133,13 @@ def _is_labelled(rows: Rows) -> bool:
 def _aligned(matrix: _Matrix) -> _Matrix:
     """A symmetric game's columns in the order of its rows."""
     cells, left, top = matrix.cells, matrix.row_labels or [], matrix.column_labels or []
-    for spell in (str, str.casefold):
+    # R calls the rows 1, 2, … and the columns V1, V2, …
+    for spell in (str, str.casefold, lambda label: label.removeprefix("V")):
         position = {spell(label): index for index, label in enumerate(top)}
         if sorted(position) == sorted(map(spell, left)):
             return _Matrix([[row[position[spell(label)]] for label in left] for row in cells], left, left)
-    if left != top and (set(left) & set(top) or any(map(is_number, left + top))):
+    shuffled = _initials(left) != _initials(top) and sorted(_initials(left)) == sorted(_initials(top))
+    if left != top and (shuffled or set(left) & set(top) or any(map(is_number, left + top))):
         raise InputError(
             f"The rows are labelled {excerpt(', '.join(left))}, but the columns {excerpt(', '.join(top))}. One payoff "
             "in each cell makes a symmetric game, in which they must match. If these are payoffs, fill the corner."
@@ -142,16 +147,39 @@ def _aligned(matrix: _Matrix) -> _Matrix:
     return matrix
 
 
-def _check_not_pairs(cells: Rows, delimiter: str) -> None:
-    """`3,3` is a decimal between semicolons, unless the table would be a symmetric game if it were a pair."""
-    if not all("," in cell for row in cells for cell in row):
-        return
-    pairs = [[cell.split(",") for cell in row] for row in cells]
-    mirrored = all(pair == pairs[j][i][::-1] for i, row in enumerate(pairs) for j, pair in enumerate(row))
-    if mirrored or delimiter == ",":
+def _initials(labels: list[str]) -> tuple[str, ...]:
+    """The first letter in which the labels differ."""
+    return next((letters for letters in zip(*map(str.casefold, labels), strict=False) if len(set(letters)) > 1), ())
+
+
+def _check_not_pairs(matrix: _Matrix, delimiter: str) -> None:
+    """`3,3` is a decimal between semicolons and `3/3` a fraction, unless the table looks like one of pairs."""
+    cells = [cell for row in matrix.cells for cell in row]
+    commas = all("," in cell for cell in cells) and (delimiter != ";" or matrix.row_labels != matrix.column_labels)
+    if commas or _mirrored(matrix.cells, ","):
         raise InputError(
-            f"The cell {excerpt(cells[0][0])} could be two payoffs or one number with a decimal comma. Write pairs "
+            f"The cell {excerpt(cells[0])} could be two payoffs or one number with a decimal comma. Write pairs "
             'as "(3, 3)", and decimals with a point.'
+        )
+    doubtful = cells if _mirrored(matrix.cells, "/") else list(filter(_SPACED_PAIR.fullmatch, cells))
+    if doubtful:
+        raise InputError(f'The cell {excerpt(doubtful[0])} could be two payoffs or one. Write pairs as "(3, 3)".')
+
+
+def _mirrored(cells: Rows, mark: str) -> bool:
+    """Whether the cells, split at `mark`, are the pairs of a symmetric game."""
+    pairs = [[cell.split(mark) for cell in row] for row in cells]
+    return all(pair[1:] and pair == pairs[j][i][::-1] for i, row in enumerate(pairs) for j, pair in enumerate(row))
+
+
+def _check_not_outcomes(cells: Rows) -> None:
+    """A 2×2 game with a row for each outcome, as in `C,D,0,5`, happens to be square."""
+    first, second = ({row[k] for row in cells} for k in (0, 1))
+    listed = sorted(tuple(row[:2]) for row in cells) == sorted(product(first, second))
+    if len(first) == len(second) == 2 and listed and not any(map(is_number, first | second)):
+        raise InputError(
+            "Each row seems to give two actions and their payoffs. Write a matrix instead: a row for each of "
+            'player 1\'s actions, and both payoffs in each cell, as in "(3, 3)".'
         )
 
 

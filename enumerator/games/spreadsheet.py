@@ -14,6 +14,7 @@ Rows = list[list[str]]
 
 DELIMITERS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars"}
 _IGNORED = re.compile(r"# |```|[\s,;]*+$")
+_WORDS = re.compile(r"[^\W\d][:,.]? +\w")
 _NUMBER = re.compile(
     r"""[-+−]?(?:
       [0-9]++/[0-9]++
@@ -118,10 +119,20 @@ def _trim(rows: Rows) -> Rows:
 
 def _without_captions(rows: Rows) -> Rows:
     """A title above the table is one cell of text, and a note below it one cell of several words."""
+    if _split_title(rows):
+        rows = rows[1:]
     filled = [[cell for cell in row if cell] for row in rows]
     body = [index for index, cells in enumerate(filled) if len(cells) > 1]
     if not body:
         return rows
     title = [len(cells) == 1 and not is_number(cells[0]) for cells in filled]
-    note = [len(cells) == 1 and bool(re.search(r"[^\W\d][:,.]? +\w", cells[0])) for cells in filled]
+    note = [len(cells) == 1 and bool(_WORDS.search(cells[0])) for cells in filled]
     return [row for i, row in enumerate(rows) if not (title[i] if i < body[0] else i > body[-1] and note[i])]
+
+
+def _split_title(rows: Rows) -> bool:
+    """Whether the first row is a title that its own commas have split, above labels with an empty corner."""
+    if len(rows) < 2 or not rows[0][0] or rows[1][0]:
+        return False
+    title, labels = (list(filter(None, row)) for row in rows[:2])
+    return 1 < len(title) <= len(labels) and bool(_WORDS.search(", ".join(title)))

@@ -88,6 +88,7 @@ def test_csv_without_labels_reads_alike_however_it_is_saved(read, text):
     [
         ",C,D\nC,3,0\nD,5.5,1\n",
         "Prisoner's dilemma, 2024;;\n;C;D\nC;3;0\n;;\nD;5,5;1\n",
+        "Prisoner's dilemma, version 2\n,C,D\nC,3,0\nD,5.5,1\n",
         "action,C,D\nC,3,0\nD,5.5,1\n",
         ",d,c\nC,0,3\nD,1,5.5\n",
         '"C","D"\n"C",3,0\n"D",5.5,1\n',
@@ -105,6 +106,7 @@ def test_csv_with_labels_reads_alike_however_it_is_saved(read, text):
 def test_csv_cells_may_be_parameters_and_labels_numbers(read):
     assert read("csv", "R,S\nT,P").parameters == read("csv", ",C,D\nC,R,S\nD,T,P").parameters == tuple("TRPS")
     assert read("csv", "price,1,2\n1,3,0\n2,5.5,1").actions == (("1", "2"),) * 2
+    assert table(read("csv", '"","V1","V2"\n"1",3,0\n"2",5.5,1')) == PD
 
 
 def test_rows_have_decimal_points_and_no_title():
@@ -145,6 +147,13 @@ TREE = '[tree.a]\nplayer = 1\nmoves = { l = [1, 1], r = "b" }\n[tree.b]\n'
         ("csv", "a,b,c\nb,d,e\nc,e,f\n", "labels or payoffs"),
         ("csv", "3,3;0,5\n5,0;1,1\n", "two payoffs or one number"),
         ("csv", '"3,2","0,0"\n"0,0","2,3"\n', "two payoffs or one number"),
+        ("csv", ";L;R\nU;2,1;0,0\nD;0,0;1,3\n", "two payoffs or one number"),
+        ("csv", "3,2\t0,0\n0,0\t2,3\n", "two payoffs or one number"),
+        ("csv", ",C,D\nC,3/3,1/4\nD,4/1,2/2\n", "3/3 could be two payoffs"),
+        ("csv", "-1 -1,-3 -2\n-2 -3,-2 -2\n", "-1 -1 could be two payoffs"),
+        ("csv", ",Defect,Cooperate\nC,0,3\nD,1,5\n", "must match"),
+        ("csv", ",they defect,they cooperate\nI cooperate,0,3\nI defect,1,5\n", "must match"),
+        ("csv", "C,C,3,3\nC,D,0,5\nD,C,5,0\nD,D,1,1\n", "two actions and their payoffs"),
         ("csv", '"1,000",2\n3,4\n', "decimals or thousands"),
         ("csv", "1.000;2\n3;4\n", "decimals or thousands"),
         ("csv", "1;2,3;4\n5;6,7;8\n9;1,2;3\n", "semicolons or by commas"),
