@@ -11,6 +11,7 @@ import enumerator
 from enumerator.algebra.numbers import Algebraic
 from enumerator.budget import Budget
 from enumerator.stage.payoffs import integer_payoffs
+from enumerator.stage.polytope import vertices
 from enumerator.stage.supports import support_equilibria
 
 F = Fraction
@@ -82,6 +83,12 @@ def test_a_continuum_is_reported_as_one():
     (continuum,) = found.mixed
     assert (continuum.support, continuum.isolated) == (((0, 1), (0,)), False)
     assert continuum.vertices == (((F(1, 3), F(2, 3)), (1, 0)), ((1, 0),))
+
+
+def test_time_can_run_out_after_the_vertices_are_found(monkeypatch):
+    monkeypatch.setattr("enumerator.stage.bimatrix.vertices", lambda matrix, _: vertices(matrix, Budget()))
+    monkeypatch.setattr("enumerator.stage.bimatrix._intersections", lambda sets, _: set(sets))
+    assert not enumerator.equilibria(enumerator.from_arrays(np.eye(3)), max_time=1e-9).complete
 
 
 def test_a_coordination_game_has_an_equilibrium_on_every_common_support():
