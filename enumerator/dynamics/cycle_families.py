@@ -49,7 +49,8 @@ def _corrected(guesses: Iterator[tuple[Loop, Array]], box: Box) -> Iterator[tupl
 
 
 class Families(Curves):
-    def __init__(self, field: Field, box: Box, branches: Branches, budget: Budget) -> None:
+    def __init__(self, field: Field, box: Box, branches: Branches, least: float, budget: Budget) -> None:
+        """No family reaches the range from a parameter below `least`."""
         super().__init__(field, box, budget)
         self.families: list[Family] = []
         self.unfollowed: list[tuple[str, Array, str]] = []
@@ -58,7 +59,7 @@ class Families(Curves):
         for event in branches.bifurcations:
             if event.kind == HOPF:
                 self._start(event, self._from_hopf(event.point), generation=0)
-        for loop in self._entering(branches):
+        for loop in self._entering(branches, least):
             self.include(loop)
 
     def at(self, value: float) -> list[Loop]:
@@ -92,9 +93,9 @@ class Families(Curves):
         if failure:
             self.unfollowed.append((f"the cycles from a {origin.kind} point", origin.point, failure))
 
-    def _entering(self, branches: Branches) -> Iterator[Loop]:
+    def _entering(self, branches: Branches, least: float) -> Iterator[Loop]:
         """Cycles that reach the range from a Hopf point near it. If they are unstable, nothing else finds them."""
-        for flank, events in branches.beyond():
+        for flank, events in branches.beyond(least):
             folds = [event.point for event in events if event.kind == FOLD]
             for hopf in (event for event in events if event.kind == HOPF):
                 for loop, tangent in _corrected(self._from_hopf(hopf.point), flank):

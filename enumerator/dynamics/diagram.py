@@ -25,7 +25,7 @@ from enumerator.dynamics.cycle_families import Families, Family, loop_of, piece_
 from enumerator.dynamics.cycles import HOMOCLINIC, SNIC, ghosts_on, saddle_on
 from enumerator.dynamics.field import Array, distinct, eigenvalues
 from enumerator.dynamics.invariant_sets import Cycle, RestPoint, describe_cycle, describe_rest_point, in_order
-from enumerator.dynamics.model import Model, make_model
+from enumerator.dynamics.model import TAU, Model, make_model
 from enumerator.dynamics.normal_forms import hopf_modes, lyapunov_coefficient
 from enumerator.dynamics.rest_branches import FOLD, HOPF, Branches, cuts, inside
 from enumerator.games.game import Game
@@ -98,7 +98,8 @@ class Diagram:
 def bifurcation_diagram(game: Game, varied: Range, budget: Budget) -> Diagram:
     model, slices = make_model(game, [varied]), varied.steps or SLICES
     branches = Branches(model.field, model.box, slices, budget)
-    families = Families(model.field, model.box, branches, budget)
+    # At τ = 0 one rest point attracts everything, so no family of cycles crosses it.
+    families = Families(model.field, model.box, branches, 0 if varied.name == TAU else -np.inf, budget)
     starts = model.field.sample(STARTS, np.random.default_rng(0))
     landscapes: dict[float, Landscape] = {}
     extra = list(model.box.grid(max(2, slices // SIMULATED_SHARE))[:, 0])

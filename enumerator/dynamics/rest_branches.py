@@ -122,11 +122,12 @@ class Branches(Curves):
         points = distinct(found, lambda point, other: abs(point - other).max() < SAME_STATE)
         return np.array(points).reshape(-1, self.field.dimension + 1)
 
-    def beyond(self) -> Iterator[tuple[Box, list[Event]]]:
-        """For each branch that leaves the range: the next range, overlapping it a little, and the events there."""
+    def beyond(self, least: float) -> Iterator[tuple[Box, list[Event]]]:
+        """For each branch that leaves the range: the next range above `least`, overlapping a little, and its events."""
         for path in (path for paths in self.curves for path in paths if path.end == RANGE):
             shift = 0.999 * self.box.width * np.sign(path.last[-1] - self.box.low - self.box.width / 2)
-            system = RestPoints(self.field, flank := Box(self.box.low + shift, self.box.high + shift))
+            flank = Box(np.maximum(self.box.low + shift, least), self.box.high + shift)
+            system = RestPoints(self.field, flank)
             system.stride = 1
             yield flank, follow(system, path.last, path.events[-1].step.tangent, self.budget).events
 
