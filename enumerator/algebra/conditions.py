@@ -1,7 +1,7 @@
 """A polynomial compared with zero."""
 
 import operator
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, Literal
@@ -57,6 +57,16 @@ class Condition:
     def opposite(self) -> "Condition":
         """The open side of the boundary on which this condition fails."""
         return Condition(-self.polynomial)
+
+    @property
+    def linear(self) -> bool:
+        return bool(self.polynomial.total_degree() <= 1)
+
+    def normal(self, names: Sequence[str]) -> tuple[int, ...]:
+        """Of a linear condition: the coefficient of each name, and then the constant term."""
+        ring = self.polynomial.context().names()
+        by_name = {ring[monomial.index(1)] if any(monomial) else "": int(c) for monomial, c in self.terms}
+        return tuple(by_name.get(name, 0) for name in (*names, ""))
 
     def admits(self, value: Fraction | int) -> bool:
         """Whether the condition holds where its polynomial takes this value."""

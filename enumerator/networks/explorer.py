@@ -91,8 +91,7 @@ def _planes(repeated: RepeatedGame, vary: Sequence[str], budget: Budget) -> tupl
 
 
 def _positions(whole: Plane) -> list[tuple[Fraction, Plane]]:
-    game = whole.repeated.game
-    straight = whole.repeated.exploration.is_constant() and all(p.total_degree() <= 1 for r in game.payoffs for p in r)
+    straight = whole.repeated.exploration.is_constant() and whole.repeated.linear
     steps, found = _STRAIGHT_STEPS if straight else _CURVED_STEPS, []
     for delta in (Fraction(step, steps) for step in range(1, steps)):
         with suppress(InputError):  # the assumptions exclude this value

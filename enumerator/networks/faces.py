@@ -74,7 +74,7 @@ def is_line(space: Space) -> bool:
 
 def is_sheet(space: Space) -> bool:
     """Whether two parameters are free, in a polygon with an interior."""
-    linear = all(assumption.polynomial.total_degree() == 1 for assumption in space.assumptions)
+    linear = all(assumption.linear for assumption in space.assumptions)
     return len(space.names) == 2 and linear and Sheet(space.names, space.assumptions).polygon() is not None
 
 

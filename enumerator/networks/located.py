@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 from enumerator.algebra.numbers import Point
 from enumerator.errors import InputError, Undecided
-from enumerator.games.game import RATES
 from enumerator.networks.faces import network_pieces
 from enumerator.networks.labels import Labels, contains, find_edges, find_groups, is_small
+from enumerator.networks.numbering import in_paper_setting
 from enumerator.repeated.census import Census
 from enumerator.repeated.game import RepeatedGame
 from enumerator.repeated.profiles import Domain
@@ -55,9 +55,8 @@ def _points(
     repeated: RepeatedGame, space: Space, wanted: bool | None, edges: Sequence[Edge] = ()
 ) -> dict[int, Point] | None:
     """A point in each cell, by number. Unless asked, only where that is quick: in the paper's own setting."""
-    game = repeated.game
-    quick = game.shape == (2, 2) and game.symmetric and repeated.memory == 1 and repeated.exploration.is_zero()
-    if not (quick and game.free(RATES) if wanted is None else wanted):
+    quick = in_paper_setting(repeated) and repeated.linear and all(a.linear for a in space.assumptions)
+    if not (quick and space.names if wanted is None else wanted):
         return None
     if not is_small(repeated):
         raise InputError("The Regions column is for games of up to four states. Drop --regions, or use `regions`.")

@@ -18,12 +18,17 @@ _NUMBERS = {
 }
 
 
+def in_paper_setting(repeated: RepeatedGame) -> bool:
+    """Whether it is a symmetric 2×2 game at memory one, without exploration."""
+    game = repeated.game
+    return game.shape == (2, 2) and game.symmetric and repeated.memory == 1 and repeated.exploration.is_zero()
+
+
 def has_paper_regions(repeated: RepeatedGame, space: Space) -> bool:
     """Whether payoffs are strictly ordered, with the two highest both earned against one action."""
-    game = repeated.game
-    if not (game.shape == (2, 2) and game.symmetric and repeated.memory == 1 and repeated.exploration.is_zero()):
+    if not in_paper_setting(repeated):
         return False
-    own = [row[0] for row in game.payoffs]
+    own = [row[0] for row in repeated.game.payoffs]
     if not all(space.sign(a - b) for a, b in combinations(own, 2)):
         return False
     return len({space.sign(a - b) for a in own[::2] for b in own[1::2]}) == 1

@@ -93,7 +93,7 @@ def _axis_names(free: Sequence[str]) -> list[str]:
 
 
 def _axes(game: Game, names: Sequence[str], ranges: dict[str, Range]) -> tuple[Range, ...]:
-    linear = [a.condition for a in game.constraints(RATES) if a.condition.polynomial.total_degree() == 1]
+    linear = [a.condition for a in game.constraints(RATES) if a.condition.linear]
     sheet = Sheet(names, [condition for condition in linear if set(symbols(condition.polynomial)) <= set(names)])
     if sheet.polygon() is None:
         raise InputError("The slice is empty: the assumptions leave it no area. Loosen them, or use `regions`.")
@@ -115,8 +115,7 @@ def _axes(game: Game, names: Sequence[str], ranges: dict[str, Range]) -> tuple[R
 def _in_strengths(repeated: RepeatedGame) -> Game:
     """The game with R = 1, P = 0, T = 1 + Dg and S = −Dr."""
     game, cooperate = repeated.game, repeated.cooperate
-    linear = all(row[0].total_degree() <= 1 for row in game.payoffs)
-    if not (game.shape == (2, 2) and game.symmetric and linear and cooperate and len(set(cooperate)) == 1):
+    if not (game.shape == (2, 2) and game.symmetric and repeated.linear and cooperate and len(set(cooperate)) == 1):
         raise InputError("Dg and Dr need a symmetric 2×2 game with linear payoffs and a cooperative action.")
     # Equations are solved for their last parameter, so the strengths come first and stay free.
     game = _with_names(game, [*RATES, *STRENGTHS, *game.ring.names()])

@@ -74,9 +74,8 @@ class Sheet:
         return vertices
 
     def _line(self, condition: Condition) -> Vector:
-        ring = condition.polynomial.context().names()
-        by_name = {ring[monomial.index(1)] if any(monomial) else "": int(c) for monomial, c in condition.terms}
-        return by_name.get(self._names[0], 0), by_name.get(self._names[1], 0), by_name.get("", 0)
+        a, b, c = condition.normal(self._names)
+        return a, b, c
 
     def _polygon(self, vertices: list[Vector]) -> Polygon:
         finite = [(x, y, w) for x, y, w in vertices if max(abs(x), abs(y)) < self._far * w]

@@ -95,8 +95,15 @@ def proved(result: Regions, space: Space) -> Regions:
     pieces, undecided = [cell.pieces for cell in result.cells], []
     for claim, refuted in (("are disjoint", overlap), ("cover the space", gap)):
         try:
-            if refuted(space, pieces):
-                raise AssertionError(f"z3 refutes that the cells {claim}")
+            if not refuted(space, pieces):
+                continue
+            # Only a weak nonlinear assumption, such as a·b ≤ 0, can allow points that are far from every face.
+            if refuted is gap and any(a.relation == ">=" and not a.linear for a in space.assumptions):
+                raise InputError(
+                    "A whole part of what the assumptions allow lies on boundaries, so no regions cover it. Make the "
+                    "nonlinear assumptions strict, fix that part with --at, or use `absorbing`."
+                )
+            raise AssertionError(f"z3 refutes that the cells {claim}")
         except Undecided as reason:
             undecided.append(f"the proof that the cells {claim}: {reason}")
     return Regions(result.labels, result.free, result.cells, tuple(undecided))
@@ -186,6 +193,5 @@ def _intervals(pieces: Sequence[Piece], space: Space) -> tuple[Interval, ...]:
 
 def _linear(repeated: RepeatedGame, space: Space) -> bool:
     """Whether the space is a polygon, on which every Q-value is linear."""
-    payoffs = [payoff for row in repeated.game.payoffs for payoff in row]
     rates_fixed = repeated.discount.is_constant() and repeated.exploration.is_constant()
-    return rates_fixed and is_sheet(space) and all(p.total_degree() <= 1 for p in payoffs)
+    return rates_fixed and is_sheet(space) and repeated.linear

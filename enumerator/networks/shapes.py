@@ -53,7 +53,7 @@ def shapes(
 ) -> dict[Inside, Shape]:
     """Divide the part of the axes' rectangle that the assumptions allow, by the domains that hold."""
     conditions = [condition for domain in (*domains, assumptions) for condition in domain]
-    if all(condition.polynomial.total_degree() <= 1 for condition in conditions):
+    if all(condition.linear for condition in conditions):
         return _straight(Walls([_scaled(domain, axes) for domain in domains]), _scaled(assumptions, axes), axes)
     # The sweep is simplest when it solves for the parameter of lower degree.
     degrees = [max(c.polynomial.degrees()[_index(c, axis)] for c in conditions) for axis in axes]

@@ -21,7 +21,7 @@ class Walls:
 
     @property
     def straight(self) -> bool:
-        return all(wall.polynomial.total_degree() <= 1 for wall in self.conditions)
+        return all(wall.linear for wall in self.conditions)
 
     def face_at(self, point: Mapping[str, Fraction]) -> Face:
         return sum(wall.holds(point) << index for index, wall in enumerate(self.conditions))

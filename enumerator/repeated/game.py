@@ -54,6 +54,11 @@ class RepeatedGame:
     def states(self) -> int:
         return int(self.width**self.memory)
 
+    @cached_property
+    def linear(self) -> bool:
+        """Whether every payoff is linear in the parameters."""
+        return all(payoff.total_degree() <= 1 for row in self.game.payoffs for payoff in row)
+
     def successor(self, state: int, outcome: int) -> int:
         return (state * self.width + outcome) % self.states
 

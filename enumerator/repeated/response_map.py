@@ -147,8 +147,7 @@ def _check_opponents(repeated: RepeatedGame, player: int) -> None:
         raise InputError(
             f"Player {player + 1} has {magnitude(count)} opponents to respond to, and the limit is "
             f"{limits.MAPPED_OPPONENTS:,}. Lower --memory, or use `responses --opponent` for one opponent, "
-            "`count` to count the absorbing pairs "
-            "and `find` to search for them."
+            "`count` to count the absorbing pairs and `find` to search for them."
         )
     if joint > limits.JOINT_ACTIONS:
         raise InputError(

@@ -119,7 +119,8 @@ def parse_profile(texts: Sequence[str], repeated: RepeatedGame, players: Sequenc
 def assign(strategies: Sequence[_Given], players: Sequence[int]) -> list[tuple[_Given, int]]:
     """One strategy for each of `players`, or a single one that they all use."""
     if len(strategies) not in (1, len(players)):
-        raise InputError(f"Expected {len(players)} strategies, or one that all use, but got {len(strategies)}.")
+        expected = "one strategy" if len(players) == 1 else f"{len(players)} strategies, or one that all use"
+        raise InputError(f"Expected {expected}, but got {len(strategies)}.")
     return list(zip(cycle(strategies), players))
 
 

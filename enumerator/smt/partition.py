@@ -113,7 +113,7 @@ def _outside(piece: Piece, walls: Piece) -> list[Piece]:
 
 def _linear(space: Space, cells: Sequence[Sequence[Piece]]) -> bool:
     conditions = {*space.assumptions, *(wall for pieces in cells for piece in pieces for wall in piece)}
-    return all(condition.polynomial.total_degree() <= 1 for condition in conditions)
+    return all(condition.linear for condition in conditions)
 
 
 def _linear_solver(space: Space) -> Any:

@@ -47,7 +47,7 @@ def quickly_feasible(names: Sequence[str], conditions: Sequence[Condition]) -> b
     The sum of the generators is in the relative interior, where a linear inequality is strict if it ever is.
     """
     point: dict[str, Fraction] = {}
-    tight = all(condition.polynomial.total_degree() <= 1 for condition in conditions)
+    tight = all(condition.linear for condition in conditions)
     for factor in polyhedra(names, conditions):
         *centre, denominator = map(sum, zip((0,) * (len(factor.names) + 1), *factor.rays, strict=True))
         if not denominator:
@@ -62,7 +62,7 @@ def _span(names: tuple[str, ...], linear: list[Condition]) -> Polyhedron:
     size = len(names) + 1
     *lines, origin = (tuple(int(i == j) for j in range(size)) for i in range(size))
     rays, normals, tight = [origin], [origin], True
-    for normal in (_normal(a, names) for a in linear if symbols(a.polynomial)[0] in names):
+    for normal in (a.normal(names) for a in linear if symbols(a.polynomial)[0] in names):
         if crossing := [line for line in lines if _dot(normal, line)]:
             line = max(crossing, key=lambda line: _dot(normal, line) > 0)
             pivot = line if _dot(normal, line) > 0 else tuple(-x for x in line)
@@ -95,12 +95,6 @@ def _meet(normal: Vector, inside: Vector, other: Vector) -> Vector:
 
 def _dot(a: Vector, b: Vector) -> int:
     return sum(x * y for x, y in zip(a, b, strict=True))
-
-
-def _normal(assumption: Condition, names: tuple[str, ...]) -> Vector:
-    ring = assumption.polynomial.context().names()
-    by_name = {ring[m.index(1)] if any(m) else "": int(c) for m, c in assumption.terms}
-    return tuple(by_name.get(name, 0) for name in (*names, ""))
 
 
 class SignTest:

@@ -75,10 +75,13 @@ class Space:
 
     def system(self, polynomials: Iterable[Polynomial]) -> System | None:
         """The conditions that all the polynomials are positive; None if one of them plainly never is."""
-        conditions = [self.positive(polynomial) for polynomial in polynomials]
-        if False in conditions:
-            return None
-        return frozenset(condition for condition in conditions if isinstance(condition, Condition))
+        conditions = set()
+        for condition in map(self.positive, polynomials):
+            if isinstance(condition, Condition):
+                conditions.add(condition)
+            elif not condition:
+                return None
+        return frozenset(conditions)
 
     def sign(self, polynomial: Polynomial) -> int | None:
         """1, 0 or -1 if the polynomial has that sign everywhere, and otherwise None."""

@@ -115,6 +115,7 @@ def test_the_regions_column_is_by_request_outside_the_papers_setting(run_json, r
     noisy = ("absorbing", "pd", "--at", "T=5,R=4,P=1,S=0,epsilon=0.1")
     assert "regions" not in run_json(*noisy)["profiles"][0]
     assert "regions" not in run_json("absorbing", "pd", "--no-regions")["profiles"][0]
+    assert "regions" not in run_json("absorbing", "pd", "--assume", "T*S > R*P")["profiles"][0]
     cells = run_json("regions", *noisy[1:])["regions"]
     for profile in run_json(*noisy, "--regions")["profiles"]:
         assert profile["regions"] == [cell["number"] for cell in cells if profile["strategies"] in cell["absorbing"]]
@@ -262,6 +263,12 @@ def test_a_parameter_pinned_to_an_irrational_value_is_refused_and_not_blamed_on_
     for command in ("regions", "responses"):
         assert "pin delta" in refusal(command, *pinned)
     assert run_json("absorbing", *pinned)["count"] == 2
+
+
+def test_a_space_that_lies_wholly_on_boundaries_is_refused(refusal, tmp_path):
+    (path := tmp_path / "axes.toml").write_text('payoffs = [["a", 0], [0, "b"]]\nassume = ["0 <= a*b <= 0"]')
+    for by in ("network", "equilibria"):
+        assert "lies on boundaries" in refusal("regions", path, "--memory", 0, "--by", by)
 
 
 def test_running_out_of_time_is_reported_and_lists_no_cell(run):
