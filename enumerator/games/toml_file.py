@@ -43,7 +43,8 @@ def _read_table(text: str) -> dict[str, Any]:
     except RecursionError:
         raise InputError(f"The lists nest deeper than the limit of {limits.NESTING}.") from None
     except ValueError as error:
-        raise InputError(f'Invalid TOML: {error}. Put names and fractions in quotes, as in "T".') from None
+        advice = 'Put lists in square brackets, and names and fractions in quotes, as in ["T", "1/3", 0.5].'
+        raise InputError(f"Invalid TOML: {error}. {advice}") from None
     if table.get("format", FORMAT) != FORMAT:
         raise InputError(f"The file has format {table['format']}, but this version reads format {FORMAT}.")
     for key in table:
