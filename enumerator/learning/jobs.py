@@ -82,6 +82,8 @@ def work(job: dict[str, Any], budget: Budget) -> Any:
 
 def with_epsilon(game: Game, epsilon: Fraction) -> Game:
     """The game with this ε in place of any that it had."""
+    if game.fixed.get(EPSILON) == epsilon:
+        return game
     bound = {name: image for name, image in game.bound.items() if name != EPSILON}
     return fix(replace(game, bound=bound), {EPSILON: epsilon})
 
