@@ -44,8 +44,11 @@ class Budget:
 
     def afford(self, seconds: float, work: str, advice: str) -> None:
         """Refuse work whose estimated time is more than what is left."""
-        if seconds > self.remaining:
-            raise InputError(f"{work} would take about {seconds:,.0f} s, and --max-time is {self.max_time:g}. {advice}")
+        if seconds > (left := max(self.remaining, 0)):
+            raise InputError(
+                f"{work} would take about {seconds:,.1f} s more. --max-time is {self.max_time:g}, of which "
+                f"{left:,.1f} s are left. {advice}"
+            )
 
     def track(self, stage: str, items: Collection[Item], advice: str = "") -> Iterator[Item]:
         """Iterate over `items`, reporting progress. With `advice`, refuse early if the pace is too slow."""

@@ -24,7 +24,7 @@ def absorbing(
     """Every profile that is absorbing somewhere under the assumptions, with its exact conditions.
 
     `symmetric` keeps only the Sym profiles, and `cc` only those that cooperate in the long run.
-    `regions` adds the cells in which each is absorbing; by default, in symmetric 2×2 games at memory one.
+    `regions` adds the cells in which each is absorbing; by default, in linear symmetric 2×2 games at memory one.
     `certificate` names a folder for evidence that `verify` checks.
     """
     repeated, budget = prepare_repeated(game, **options)

@@ -3,7 +3,7 @@ from pathlib import Path
 from typing import Unpack
 
 from enumerator.api.display import attach
-from enumerator.api.options import RepeatedOptions, prepare_repeated
+from enumerator.api.options import RepeatedOptions, prepare_repeated, varying
 from enumerator.errors import InputError
 from enumerator.games.load import Source
 from enumerator.games.ranges import parse_ranges
@@ -31,7 +31,7 @@ def count(
     `sample` also draws that many pairs, uniformly and independently. `vary`, such as "delta=0.1:0.9:9", counts
     at each point of a grid instead, and `figure` plots the result.
     """
-    repeated, budget = prepare_repeated(game, **options)
+    repeated, budget = prepare_repeated(game, **varying(vary, options))
     ranges = parse_ranges(vary, repeated.game)
     if figure and len(ranges) != 1:
         raise InputError("--figure plots the count against one parameter. Give --vary once.")

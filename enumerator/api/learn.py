@@ -64,7 +64,7 @@ def learn(
     given: dict[str, Fraction | str] = {name: _number(name, v) for name, v in numbers.items() if v is not None}
     given |= {name: choice for name, choice in (("update", update), ("init", init)) if choice is not None}
     memory = int(algorithm != "boltzmann") if memory is None else memory
-    points = varied_points(loaded, vary)
+    points = budget.track("Planning the grid", varied_points(loaded, vary), "Lower STEPS, or raise --max-time.")
     plans = [make_plan(loaded, point, algorithm, given, memory, learner, runs, seed, budget) for point in points]
     start = _first_play(several(start_from), plans[0].repeated, algorithm)
     plans = [replace(plan, start=start, keep_q=save_q is not None) for plan in plans]

@@ -2,13 +2,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Unpack, get_args
 
-from enumerator.algebra.polynomials import EPSILON
 from enumerator.api.display import attach
-from enumerator.api.options import RepeatedOptions, player_index, prepare_repeated, several
+from enumerator.api.options import RepeatedOptions, player_index, prepare_repeated, several, varying
 from enumerator.errors import InputError, unknown
 from enumerator.games.game import Game
 from enumerator.games.load import Source
-from enumerator.games.ranges import parse_range, parse_ranges
+from enumerator.games.ranges import parse_ranges
 from enumerator.networks import network as dynamics
 from enumerator.networks.basins import Moves
 from enumerator.networks.graphs import check_mutual_graph, check_response_graph
@@ -86,11 +85,8 @@ def _network(
 def _curve(
     game: Source, vary: str | Sequence[str], moves: Moves, first: int | None, options: RepeatedOptions
 ) -> dynamics.Curve:
-    text, *more = several(vary)
-    if more:
+    if len(several(vary)) > 1:
         raise InputError("`network` varies one parameter. Use `phase` for two.")
-    repeated, budget = prepare_repeated(game, **options)
-    if parse_range(text, repeated.game.ring.names()).name == EPSILON:
-        repeated, budget = prepare_repeated(game, **options | {"explore": True})
-    (varied,) = parse_ranges(text, repeated.game)
+    repeated, budget = prepare_repeated(game, **varying(vary, options))
+    (varied,) = parse_ranges(vary, repeated.game)
     return dynamics.curve(repeated, budget, varied.name, varied.grid(), moves, opener(repeated.game, moves, first))

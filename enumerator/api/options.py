@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, TypedDict, TypeVar, Unpack
 
 from enumerator import limits
+from enumerator.algebra.polynomials import EPSILON
 from enumerator.budget import Budget, Progress
 from enumerator.errors import InputError
 from enumerator.games.assumptions import Values
@@ -66,6 +67,12 @@ def prepare_repeated(
 
     loaded, budget = prepare(game, settings, **options)
     return repeat(loaded, budget, memory, learner, explore), budget
+
+
+def varying(vary: str | Sequence[str], options: RepeatedOptions) -> RepeatedOptions:
+    """To vary ε is to explore."""
+    named = {text.partition("=")[0].strip().lower() for text in several(vary)}
+    return options | {"explore": True} if named & {EPSILON, "ε"} else options
 
 
 def several(given: str | Sequence[_Item]) -> Sequence[str | _Item]:

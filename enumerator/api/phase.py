@@ -3,7 +3,7 @@ from pathlib import Path
 from typing import Unpack
 
 from enumerator.api.display import attach
-from enumerator.api.options import RepeatedOptions, prepare_repeated, several
+from enumerator.api.options import RepeatedOptions, prepare_repeated, several, varying
 from enumerator.games.load import Source
 from enumerator.networks.labels import By
 from enumerator.networks.phase import Diagram, diagram
@@ -28,7 +28,7 @@ def phase(
     parameters are free, the highest payoff becomes 1 and the lowest 0.
     """
     check_figure_path(output)
-    repeated, budget = prepare_repeated(game, STRENGTHS, **options)
+    repeated, budget = prepare_repeated(game, STRENGTHS, **varying(vary, options))
     result = diagram(plane(repeated, several(vary), budget), budget, by)
     if output is not None:
         from enumerator.render.figures.canvas import save_figure

@@ -2,7 +2,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Unpack
 
-from enumerator.api.options import RepeatedOptions, prepare_repeated, several
+from enumerator.api.options import RepeatedOptions, prepare_repeated, several, varying
 from enumerator.errors import InputError
 from enumerator.files import write_text
 from enumerator.games.load import Source
@@ -20,7 +20,7 @@ def report(
     """
     if (path := Path(output)).suffix.lower() not in (".html", ".htm"):
         raise InputError(f"A report is a web page, but {path.name} does not end in .html.")
-    repeated, budget = prepare_repeated(game, **options)
+    repeated, budget = prepare_repeated(game, **varying(vary, options))
     result = explorer(repeated, several(vary), budget)
     write_text(path, to_page(result))
     return result

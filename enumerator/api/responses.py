@@ -24,7 +24,7 @@ def responses(
     """Each best response with its conditions: to every opponent, or to the `opponent` strategies given.
 
     `player`, counted from 1, is the one who responds. `regions` adds the cells in which each edge exists; by
-    default, in symmetric 2×2 games at memory one.
+    default, in linear symmetric 2×2 games at memory one.
     """
     repeated, budget = prepare_repeated(game, **options)
     index = player_index(1 if player is None else player, repeated.game)

@@ -15,7 +15,7 @@ by_option = click.option(
 regions_option = click.option(
     "--regions/--no-regions",
     default=None,
-    help="List the cells of `regions` that each row holds in.  [default: for symmetric 2x2 games at memory one]",
+    help="List the cells of `regions` that each row holds in.  [default: in linear symmetric 2x2 at memory one]",
 )
 
 

@@ -43,9 +43,8 @@ def plane(repeated: RepeatedGame, vary: Sequence[str], budget: Budget, slider: s
     if game.settings or set(named) - set(game.ring.names()):
         game = _in_strengths(repeated)
     if taken := [name for name in named if name not in _free(game, slider)]:
-        fix_it = "Add --explore, and take" if taken[0] == "epsilon" else "Take"
         raise InputError(
-            f"{taken[0]} cannot be an axis, since its value is fixed or follows from others. {fix_it} it out of --at."
+            f"{taken[0]} cannot be an axis, since its value is fixed or follows from others. Take it out of --at."
         )
     game = _normalised(game, named, len(_free(game, slider)) - 2, budget)
     names = _axis_names([*named, *_free(game, slider)])

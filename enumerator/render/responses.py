@@ -42,14 +42,19 @@ class ResponsesView(View[Responses]):
                     list(map(namer.strategy, edge.opponents, others)),
                     namer.strategy(edge.response, edge.player),
                     "tied" if edge.tied else "",
-                    phrases.conditions(edge.domain.conditions),
+                    (
+                        phrases.domain_lines(edge.domain)
+                        if edge.domain.solved.parameter
+                        else phrases.conditions(edge.domain.conditions)
+                    ),
                     places_cell(self.result, edge.domain),
                 ]
             )
         table = without_blank_columns(Table(["Player", "Opponent", "Best response", "Tie", "When", "Regions"], rows))
         notes: list[Line] = ["Where Q-values tie, the lowest-numbered action wins."] * any(e.tied for e in edges)
+        bound = "" if self.result.complete else "at least "
         return Document(
-            f"{repeated.game.name}: {counted(len(edges), 'best-response edge')}",
+            f"{repeated.game.name}: {bound}{counted(len(edges), 'best-response edge')}",
             phrases.repeated_facts(repeated),
             [*([table] if rows else []), *undecided_tables(self.result.undecided, limit)],
             [*cut_note(len(edges), limit, "edges"), *notes],

@@ -146,7 +146,7 @@ def test_points_that_the_time_did_not_reach_are_listed(run, tmp_path):
         ("public-goods --at r=2,delta=0.9", ["3-player", "`find`"]),
         (f"pd --memory 2 --at {PD},delta=0.9", ["4.3e9", "`absorbing --at`"]),
         ("bertrand --at delta=0.9,epsilon=0.1", ["epsilon = 0"]),
-        ("bertrand --vary epsilon=0:1 --at delta=0.9", ["epsilon is fixed"]),
+        ("bertrand --vary epsilon=0:1 --at delta=0.9", ["needs epsilon = 0"]),
         ("bertrand --vary delta=0:1", ["0 < delta < 1"]),
         ("bertrand --vary delta=0.1:0.9 --at delta=0.5", ["delta is fixed"]),
         ("bertrand --vary delta=0.1:0.9 --vary delta=0.2:0.3", ["twice"]),
