@@ -12,7 +12,7 @@ from enumerator.errors import InputError
 from enumerator.games.game import RATES
 from enumerator.networks.labels import has_networks, is_small
 from enumerator.networks.located import LocatedCensus, LocatedResponses, places
-from enumerator.networks.plane import Plane, plane
+from enumerator.networks.plane import Plane, named_axes, plane
 from enumerator.networks.regions import Regions, regions
 from enumerator.networks.shapes import Shape, shapes
 from enumerator.repeated.census import Census, census
@@ -76,7 +76,8 @@ def explorer(repeated: RepeatedGame, vary: Sequence[str], budget: Budget) -> Exp
 def _planes(repeated: RepeatedGame, vary: Sequence[str], budget: Budget) -> tuple[dict[Fraction | None, Plane], str]:
     """One for each position of the slider, or else a single one, or else the reason for none."""
     reasons = []
-    for slider in [DELTA, None] if DELTA in repeated.game.free(RATES) else [None]:
+    can_slide = DELTA in repeated.game.free(RATES) and DELTA not in named_axes(repeated.game, vary)
+    for slider in [DELTA, None] if can_slide else [None]:
         try:
             found = plane(repeated, vary, budget, slider)
         except InputError as error:

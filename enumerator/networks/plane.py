@@ -35,17 +35,16 @@ def plane(repeated: RepeatedGame, vary: Sequence[str], budget: Budget, slider: s
 
     A `slider` stays free as well, without being an axis.
     """
-    game, known = repeated.game, dict.fromkeys([*repeated.game.ring.names(), *STRENGTHS])
-    named = [resolve_name(text.partition("=")[0], known) for text in vary]
-    ranges = {r.name: r for r in (parse_range(text, known) for text in vary if "=" in text)}
+    game, named = repeated.game, named_axes(repeated.game, vary)
+    ranges = {r.name: r for r in (parse_range(text, _known(game)) for text in vary if "=" in text)}
     if len(named) > 2 or len(set(named)) < len(named):
         raise InputError(f"A phase diagram has two different axes, but --vary names {', '.join(named)}.")
     if game.settings or set(named) - set(game.ring.names()):
         game = _in_strengths(repeated)
     if taken := [name for name in named if name not in _free(game, slider)]:
-        raise InputError(
-            f"{taken[0]} cannot be an axis, since its value is fixed or follows from others. Take it out of --at."
-        )
+        if sources := symbols(game.parameter(taken[0])):
+            raise InputError(f"{taken[0]} cannot be an axis, since an equation gives it. Vary {' or '.join(sources)}.")
+        raise InputError(f"{taken[0]} cannot be an axis, since its value is fixed. Take it out of --at or --assume.")
     game = _normalised(game, named, len(_free(game, slider)) - 2, budget)
     names = _axis_names([*named, *_free(game, slider)])
     try:
@@ -53,6 +52,14 @@ def plane(repeated: RepeatedGame, vary: Sequence[str], budget: Budget, slider: s
     except InputError as error:
         raise InputError(f"The slice is empty. {error}") from None
     return Plane(replace(repeated, game=game), _axes(game, names, ranges))
+
+
+def named_axes(game: Game, vary: Sequence[str]) -> list[str]:
+    return [resolve_name(text.partition("=")[0], _known(game)) for text in vary]
+
+
+def _known(game: Game) -> list[str]:
+    return list(dict.fromkeys([*game.ring.names(), *STRENGTHS]))
 
 
 def _free(game: Game, slider: str | None) -> list[str]:

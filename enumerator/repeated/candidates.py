@@ -33,22 +33,46 @@ def count_candidates(repeated: RepeatedGame) -> int:
     if repeated.width <= _LISTED_OUTCOMES:
         per_suffix = sum(_surjections(repeated.width, len(matching)) for matching in matchings(repeated))
     else:
-        *_, rows, columns = sorted((1, *repeated.game.shape))
-        per_suffix = sum(comb(rows, k) * perm(columns, k) * _surjections(repeated.width, k) for k in range(1, rows + 1))
+        per_suffix = sum(count * _surjections(repeated.width, size) for size, count in _matching_counts(repeated))
     return int(per_suffix ** (repeated.states // repeated.width))
 
 
 def check_size(repeated: RepeatedGame) -> int:
     """The number of candidates, unless it is past the limit."""
     if (count := count_candidates(repeated)) > limits.CANDIDATES:
-        counting = ", `count` to count them" if repeated.memory == 1 and len(repeated.game.shape) == 2 else ""
         bound = "at least " if repeated.width > _LISTED_OUTCOMES and len(repeated.game.shape) > 2 else ""
         raise InputError(
             f"This census has {bound}{magnitude(count)} candidate profiles, and the limit is "
-            f"{limits.CANDIDATES:,}. Lower --memory, or use `check` for one profile{counting} and `find` to "
-            "search at a point."
+            f"{limits.CANDIDATES:,}. Lower --memory, or use `check` for one profile{further_commands(repeated)}."
         )
     return count
+
+
+def counting_excess(repeated: RepeatedGame) -> str | None:
+    """What puts a two-player game at memory one past the limits of `count`, if anything."""
+    counts = _matching_counts(repeated)
+    for amount, limit, what in (
+        (sum(count * size**size for size, count in counts), limits.CORES, "cores"),
+        (sum(count for _, count in counts) * repeated.states, limits.MATCHED_STATES, "matchings times states"),
+    ):
+        if amount > limit:
+            return f"{magnitude(amount)} {what}, and the limit is {limit:,}"
+    return None
+
+
+def further_commands(repeated: RepeatedGame) -> str:
+    """The end of a refusal's advice: those of `count` and `find` that would not refuse this game too."""
+    if not repeated.exploration.is_zero():
+        return ""
+    countable = repeated.memory == 1 and len(repeated.game.shape) == 2 and not counting_excess(repeated)
+    searchable = repeated.states * repeated.width <= limits.SEARCHED_MOVES
+    return ", `count` to count the absorbing pairs" * countable + " and `find` to search at a point" * searchable
+
+
+def _matching_counts(repeated: RepeatedGame) -> list[tuple[int, int]]:
+    """Each size with its number of matchings, between the two players who have the most actions."""
+    *_, rows, columns = sorted((1, *repeated.game.shape))
+    return [(size, comb(rows, size) * perm(columns, size)) for size in range(1, rows + 1)]
 
 
 def _surjections(states: int, outcomes: int) -> int:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import accumulate, groupby
-from math import comb, perm, prod
+from math import prod
 from typing import Any, NamedTuple, Unpack
 
 import numpy as np
@@ -18,7 +18,7 @@ from enumerator.budget import Budget
 from enumerator.errors import InputError, Undecided, magnitude
 from enumerator.games.ranges import Range, grid_points
 from enumerator.parallel.sweep import SweepOptions, sweep
-from enumerator.repeated.candidates import Matching, matchings
+from enumerator.repeated.candidates import Matching, counting_excess, further_commands, matchings
 from enumerator.repeated.cores import CoreFinder, Cores, Exact
 from enumerator.repeated.cycles import Cycle, make_cycle
 from enumerator.repeated.fillings import count_fillings, nth_filling
@@ -168,16 +168,11 @@ def check_countable(repeated: RepeatedGame) -> None:
             f"count is for two players at memory one, but this is a {len(shape)}-player game at memory "
             f"{repeated.memory}, with {magnitude(pairs)} profiles. Instead, {others}, and `find` searches a large one."
         )
-    sizes = {size: comb(shape[0], size) * perm(shape[1], size) for size in range(1, min(shape) + 1)}
-    for amount, limit, what in (
-        (sum(number * size**size for size, number in sizes.items()), limits.CORES, "cores"),
-        (sum(sizes.values()) * repeated.states, limits.MATCHED_STATES, "matchings times states"),
-    ):
-        if amount > limit:
-            raise InputError(
-                f"A {shape[0]}×{shape[1]} game has {magnitude(pairs)} pairs and {magnitude(amount)} {what}, and the "
-                f"limit is {limit:,}, enough for six actions each. Use `find` to search it, or `check` for one pair."
-            )
+    if excess := counting_excess(repeated):
+        raise InputError(
+            f"A {shape[0]}×{shape[1]} game has {magnitude(pairs)} pairs and {excess}, enough for six actions each. "
+            f"Use `check` for one pair{further_commands(repeated)}."
+        )
 
 
 def _count_job(data: dict[str, Any], budget: Budget) -> dict[str, Any]:

@@ -14,6 +14,7 @@ import numpy as np
 from enumerator import limits
 from enumerator.budget import Budget
 from enumerator.errors import InputError, magnitude
+from enumerator.repeated.candidates import further_commands
 from enumerator.repeated.game import Integers, RepeatedGame
 from enumerator.repeated.policy_iteration import Flags, Responder
 from enumerator.repeated.strategies import write_strategies
@@ -146,8 +147,8 @@ def _check_opponents(repeated: RepeatedGame, player: int) -> None:
     if (count := joint**repeated.states) > limits.MAPPED_OPPONENTS:
         raise InputError(
             f"Player {player + 1} has {magnitude(count)} opponents to respond to, and the limit is "
-            f"{limits.MAPPED_OPPONENTS:,}. Lower --memory, or use `responses --opponent` for one opponent, "
-            "`count` to count the absorbing pairs and `find` to search for them."
+            f"{limits.MAPPED_OPPONENTS:,}. Lower --memory, or use `responses --opponent` for one opponent"
+            f"{further_commands(repeated)}."
         )
     if joint > limits.JOINT_ACTIONS:
         raise InputError(

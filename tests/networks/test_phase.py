@@ -130,3 +130,7 @@ def test_bad_input_is_explained_and_leaves_the_file_alone(refusal, tmp_path, arg
     (tmp_path / name).write_text("earlier")
     assert message in refusal("phase", *arguments.split(), "--output", tmp_path / name)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"]
+
+
+def test_an_axis_that_an_equation_gives_is_refused_with_the_parameters_to_vary(refusal):
+    assert "Vary T or R or P" in refusal("phase", "pd", "--assume", "R + P = T + S", "--vary", "S")

@@ -119,6 +119,7 @@ def test_the_diagram_has_no_slider_when_delta_is_an_axis_and_is_explained_when_m
 def test_bad_input_leaves_the_page_alone(refusal, tmp_path):
     (page := tmp_path / "a.html").write_text("earlier")
     assert "Unknown parameter 'Q'" in refusal("report", "pd", "--vary", "Q", "--output", page)
+    assert "delta, R, P are free" in refusal("report", "pd", "--vary", "delta", "--output", page)
     assert "does not end in .html" in refusal("report", "pd", "--output", tmp_path / "a.pdf")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"]
 

@@ -211,3 +211,12 @@ def test_filters_keep_only_symmetric_or_cooperative_profiles():
 def test_too_many_sets_of_conditions_are_refused_before_they_fill_the_memory(refusal, monkeypatch):
     monkeypatch.setattr("enumerator.limits.SYSTEMS", 2)
     assert "more than 2 different sets of conditions" in refusal("absorbing", "pd")
+
+
+@pytest.mark.parametrize("command", ["absorbing", "network"])
+@pytest.mark.parametrize(
+    ("actions", "epsilon", "able"), [(5, 0, ["count", "find"]), (7, 0, ["find"]), (24, 0, []), (5, 0.1, [])]
+)
+def test_a_refusal_names_only_commands_that_can_answer(refusal, command, actions, epsilon, able):
+    message = refusal(command, "bertrand", "--actions", actions, "--at", f"delta=0.9,epsilon={epsilon}")
+    assert [name for name in ("count", "find") if f"`{name}`" in message] == able
