@@ -126,7 +126,9 @@ class RepeatedGame:
 
     @cached_property
     def _separator(self) -> str:
-        return "/" if any(len(label) > 1 for labels in self.game.actions for label in labels) else ""
+        """Two prices of 4 must not read as 44. Actions' own numbers join, as they do in a strategy."""
+        labelled = (pair for labels in self.game.actions for pair in enumerate(labels))
+        return "" if all(len(label) == 1 and (label.isalpha() or label == str(a)) for a, label in labelled) else "/"
 
 
 def repeat(game: Game, budget: Budget, memory: int = 1, learner: Learner = "q", explore: bool = False) -> RepeatedGame:

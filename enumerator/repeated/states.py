@@ -24,12 +24,13 @@ def parse_outcomes(text: str, repeated: RepeatedGame) -> list[int]:
     if text in known:
         return [known[text]]
     game = repeated.game
+    single = all(len(label) == 1 for labels in game.actions for label in labels)
     actions: list[int] = []
     for piece in filter(None, (part.strip() for part in re.split("[,;→]|->", text.strip("()[] ")))):
         if piece in known:
             actions += game.outcomes[known[piece]]
         else:
-            joined = "/" not in piece and len(piece) == len(game.shape) and "/" not in repeated.outcome_label(0)
+            joined = "/" not in piece and len(piece) == len(game.shape) and single
             for typed in piece if joined else piece.split("/"):
                 actions.append(parse_action(typed, repeated, len(actions) % len(game.shape)))
     if not actions or len(actions) % len(game.shape):
