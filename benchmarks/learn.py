@@ -33,7 +33,7 @@ if __name__ == "__main__":
         start, whole = (measure(peer("open_spiel_learner.py", game, str(n)), 1)[0] for n in (0, OPEN_SPIEL_STEPS))
         report(work, seconds, "OpenSpiel, scaled from fewer steps", (whole - start) * STEPS / OPEN_SPIEL_STEPS, 2)
 
-    one, two = (measure(ours("pd", "batch", 6 * STEPS, 200, "--jobs", jobs), repeats=1)[0] for jobs in "12")
+    one, two = (measure(ours("pd", "batch", 6 * STEPS, 200, "--jobs", jobs), repeats=2)[0] for jobs in "12")
     report("`learn` on two cores", two, "one core", one, 1.8)
 
     short, long = (measure(ours("pd", "batch", steps, 1), repeats=1)[1] for steps in (STEPS // 10, STEPS))
