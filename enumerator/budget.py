@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
+from math import ceil, floor
 from time import monotonic
 from typing import TypeVar
 
@@ -46,8 +47,8 @@ class Budget:
         """Refuse work whose estimated time is more than what is left."""
         if seconds > (left := max(self.remaining, 0)):
             raise InputError(
-                f"{work} would take about {seconds:,.1f} s more. --max-time is {self.max_time:g}, of which "
-                f"{left:,.1f} s are left. {advice}"
+                f"{work} would take about {ceil(seconds):,} s more. --max-time is {self.max_time:g}, of which "
+                f"{floor(left):,} s are left. {advice}"
             )
 
     def track(self, stage: str, items: Collection[Item], advice: str = "") -> Iterator[Item]:
