@@ -7,7 +7,7 @@ from functools import total_ordering
 from math import ceil, floor
 from typing import Any
 
-from flint import fmpq_poly, fmpz_poly
+from flint import arb, fmpq, fmpq_poly, fmpz_poly
 
 from enumerator.algebra import polynomials
 from enumerator.algebra.polynomials import Polynomial, fraction, rational, write_terms
@@ -111,15 +111,23 @@ def enclosure(number: Number, width: Fraction) -> tuple[Fraction, Fraction]:
     return number, number
 
 
+def real_balls(polynomial: fmpz_poly) -> list[arb]:
+    """Disjoint balls at the working precision, one around each real root, in increasing order."""
+    # Arb gives real roots an imaginary part of exactly zero.
+    roots: Any = polynomial.complex_roots()
+    return [root.real for root, _ in roots if root.imag.is_zero()]
+
+
+def ball_ends(ball: arb) -> tuple[fmpq, fmpq]:
+    middle, radius = ball.mid().fmpq(), ball.rad().fmpq()
+    return middle - radius, middle + radius
+
+
 def _roots_of_irreducible(polynomial: fmpz_poly) -> list[Number]:
     coefficients = tuple(int(c) for c in polynomial.coeffs())
     if len(coefficients) == 2:
         return [Fraction(-coefficients[0], coefficients[1])]
-    # Arb returns disjoint balls with one root each, and gives real roots an imaginary part of exactly zero.
-    roots: Any = polynomial.complex_roots()
-    balls = [root.real for root, _ in roots if root.imag.is_zero()]
-    exact = [(fraction(ball.mid().fmpq()), fraction(ball.rad().fmpq())) for ball in balls]
-    tight = [(middle - radius, middle + radius) for middle, radius in exact]
+    tight = [(fraction(low), fraction(high)) for low, high in map(ball_ends, real_balls(polynomial))]
     return [Algebraic(coefficients, *_widen(interval, tight)) for interval in tight]
 
 

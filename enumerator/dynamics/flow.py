@@ -17,6 +17,7 @@ from enumerator.dynamics.model import Model, make_model
 from enumerator.dynamics.simplices import Strategies
 from enumerator.errors import InputError
 from enumerator.games.game import Game
+from enumerator.parallel.seeds import check_seed
 
 STEPS = 20_000  # in one trajectory
 DURATION = 60.0  # in the field's time, unless the user gives one
@@ -134,5 +135,4 @@ def _check(trajectories: int, samples: int, seed: int) -> None:
     ):
         if not 0 <= count <= most:
             raise InputError(f"The number of {name} must be from 0 to {most:,}, but it is {count:,}.")
-    if seed < 0:
-        raise InputError(f"--seed must be 0 or more, but it is {seed}.")
+    check_seed(seed)

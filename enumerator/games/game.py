@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
 from itertools import product
+from math import lcm
 from typing import TYPE_CHECKING
 
 from enumerator.algebra.conditions import Condition
@@ -123,6 +124,18 @@ class Game:
         """The payoffs as numbers. `purpose` names what needs them, for the error."""
         self.require_fixed({name for row in self.payoffs for p in row for name in symbols(p)}, purpose)
         return [tuple(map(value_of, row)) for row in self.payoffs]
+
+    def whole_payoffs(self, purpose: str) -> list[list[int]]:
+        """By player and then outcome, shifted and scaled to whole numbers from 0 up, which changes no comparison."""
+        scaled = []
+        for own in zip(*self.numeric_payoffs(purpose), strict=True):
+            least, scale = min(own), lcm(*(payoff.denominator for payoff in own))
+            scaled.append([int((payoff - least) * scale) for payoff in own])
+        return scaled
+
+    def without_rate(self, name: str) -> Game:
+        """The game with δ or ε free again. No payoff uses them, so nothing else changes."""
+        return replace(self, bound={other: image for other, image in self.bound.items() if other != name})
 
     def require_fixed(self, names: Iterable[str], purpose: str) -> None:
         wanted = set(names)

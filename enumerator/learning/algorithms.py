@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 
 from enumerator.budget import Budget
-from enumerator.errors import Undecided
 from enumerator.learning import kernels
 from enumerator.learning.arena import Arena
 from enumerator.learning.records import Floats, Session
@@ -89,8 +88,7 @@ ALGORITHMS: dict[str, Callable[[Arena, Session, Settings, Budget], Ending]] = {
 def _slices(arena: Arena, start: int, stop: int, budget: Budget) -> Iterator[tuple[int, int]]:
     length = _SLICE // sum(arena.shape)
     for done in range(start, stop, length):
-        if budget.remaining <= 0:
-            raise Undecided("the run reached --max-time")
+        budget.check()
         yield done, min(done + length, stop)
 
 

@@ -84,8 +84,7 @@ def with_epsilon(game: Game, epsilon: Fraction) -> Game:
     """The game with this ε in place of any that it had."""
     if game.fixed.get(EPSILON) == epsilon:
         return game
-    bound = {name: image for name, image in game.bound.items() if name != EPSILON}
-    return fix(replace(game, bound=bound), {EPSILON: epsilon})
+    return fix(game.without_rate(EPSILON), {EPSILON: epsilon})
 
 
 def _judged(repeated: RepeatedGame, epsilon: Fraction) -> RepeatedGame:

@@ -62,8 +62,8 @@ class Basins:
         return together(self.cycle_classes)
 
 
-def together(limits: Iterable[FixedPoint | CycleClass]) -> Fraction:
-    return sum((limit.basin for limit in limits), Fraction(0))
+def together(ends: Iterable[FixedPoint | CycleClass]) -> Fraction:
+    return sum((end.basin for end in ends), Fraction(0))
 
 
 def basins(
@@ -75,10 +75,10 @@ def basins(
     """
     check_walk_size(responses.repeated)
     if len(responses.counts) > 2:
-        limits = _tally(orbits(mutual_map(responses, moves, first)))
+        ends = _tally(orbits(mutual_map(responses, moves, first)))
     else:
-        limits = _paired(responses, listed) if moves == "simultaneous" else _in_turn(responses, first)
-    return _describe(responses, limits, listed)
+        ends = _paired(responses, listed) if moves == "simultaneous" else _in_turn(responses, first)
+    return _describe(responses, ends, listed)
 
 
 def step(
@@ -123,7 +123,7 @@ def check_walk_size(repeated: RepeatedGame) -> None:
     check_map_size(repeated)
 
 
-class _Limits(NamedTuple):
+class _Ends(NamedTuple):
     """Weights count starting profiles."""
 
     known: Orbits
@@ -141,11 +141,11 @@ def _by_length(found: Orbits, positions: Integers) -> tuple[Counter[int], Counte
     return counts, Counter({length: int(weights[lengths == length].sum()) for length in counts})
 
 
-def _tally(found: Orbits) -> _Limits:
-    return _Limits(found, *_by_length(found, np.arange(len(found.points))))
+def _tally(found: Orbits) -> _Ends:
+    return _Ends(found, *_by_length(found, np.arange(len(found.points))))
 
 
-def _in_turn(responses: ResponseMap, first: int) -> _Limits:
+def _in_turn(responses: ResponseMap, first: int) -> _Ends:
     """The first mover's own start is forgotten at once, so the second mover's strategy decides everything."""
     opening, reply = responses.responses[first], responses.responses[1 - first]
     found = orbits(reply[opening])
@@ -153,7 +153,7 @@ def _in_turn(responses: ResponseMap, first: int) -> _Limits:
     return _tally(_closed(responses, profiles, found.weights * responses.counts[first], "alternating", first))
 
 
-def _paired(responses: ResponseMap, listed: int) -> _Limits:
+def _paired(responses: ResponseMap, listed: int) -> _Ends:
     """A pair is two tokens on the graph from each player's strategies to the other's responses.
 
     The tokens move independently, so every pair of strategies on that graph's cycles is on a cycle of pairs, with
@@ -181,7 +181,7 @@ def _paired(responses: ResponseMap, listed: int) -> _Limits:
         one = one[lengths[one] == 2]
         two = found.following[one]
     known = _closed(responses, [points[one], points[two] - rows], weights[one] * weights[two], "simultaneous", 0)
-    return _Limits(known, +profiles, +shares)
+    return _Ends(known, +profiles, +shares)
 
 
 def _closed(responses: ResponseMap, profiles: list[Integers], weights: Integers, moves: Moves, first: int) -> Orbits:
@@ -192,8 +192,8 @@ def _closed(responses: ResponseMap, profiles: list[Integers], weights: Integers,
     return Orbits(numbers[order], np.searchsorted(numbers[order], images[order]), weights[order])
 
 
-def _describe(responses: ResponseMap, limits: _Limits, listed: int) -> Basins:
-    known, total, repeated = limits.known, prod(responses.counts), responses.repeated
+def _describe(responses: ResponseMap, ends: _Ends, listed: int) -> Basins:
+    known, total, repeated = ends.known, prod(responses.counts), responses.repeated
 
     def fixed_points(positions: Integers) -> tuple[FixedPoint, ...]:
         shares = (Fraction(weight, total) for weight in known.weights[positions].tolist())
@@ -204,12 +204,12 @@ def _describe(responses: ResponseMap, limits: _Limits, listed: int) -> Basins:
     ties = [tied[tuple(numbers[other] for other in others(repeated, p))] for p, tied in enumerate(responses.tied)]
     weak = np.any(ties, axis=0)
     classes = tuple(
-        CycleClass(length, count // length, Fraction(limits.weights[length], total))
-        for length, count in sorted(limits.profiles.items())
+        CycleClass(length, count // length, Fraction(ends.weights[length], total))
+        for length, count in sorted(ends.profiles.items())
         if length > 1
     )
     cycles = None
-    if limits.profiles.total() - len(fixed) <= listed:
+    if ends.profiles.total() - len(fixed) <= listed:
         names = responses.write_profiles(known.points)
         cycles = tuple(
             LimitCycle(tuple(names[i] for i in cycle), Fraction(int(known.weights[cycle].sum()), total))

@@ -139,7 +139,7 @@ def _name_tie(repeated: RepeatedGame, edge: Edge) -> Tie:
     play = _plays(repeated, [(*edge.opponents[:player], edge.response, *edge.opponents[player:])])[0]
     table, actions = q_values(repeated, play.tolist(), player), {}
     for state, label in zip(repeated.views[player].tolist(), repeated.state_labels(player), strict=True):
-        values = [value.number for value in table[state]]
+        values = table.numbers(state)
         if values.count(best := max(values)) > 1:
             actions[label] = tuple(a for a, v in zip(repeated.game.actions[player], values, strict=True) if v == best)
     return Tie(edge, actions)

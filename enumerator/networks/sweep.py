@@ -8,13 +8,14 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations, groupby, pairwise
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 from flint import ctx, fmpq, fmpq_poly
 from numpy.typing import NDArray
 
 from enumerator import limits
+from enumerator.algebra.numbers import ball_ends, real_balls
 from enumerator.algebra.polynomials import Polynomial, coefficients, fraction, rational
 from enumerator.budget import Budget
 from enumerator.errors import InputError
@@ -154,9 +155,7 @@ def _real_roots(polynomial: fmpq_poly, precision: int = _PRECISION) -> list[tupl
     if polynomial.degree() <= 1:
         return [(root := -polynomial[0] / polynomial[1], root)] if polynomial.degree() == 1 else []
     with ctx.workprec(precision):
-        roots: Any = polynomial.numer().complex_roots()
-        balls = [(root.real.mid().fmpq(), root.real.rad().fmpq()) for root, _ in roots if root.imag.is_zero()]
-    return sorted((middle - radius, middle + radius) for middle, radius in balls)
+        return sorted(map(ball_ends, real_balls(polynomial.numer())))
 
 
 def _between(one: _Root, other: _Root) -> fmpq:

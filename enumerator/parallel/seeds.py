@@ -5,8 +5,12 @@ import numpy as np
 from enumerator.errors import InputError
 
 
-def generator(seed: int, *key: int) -> np.random.Generator:
-    """The stream of `seed` that belongs to `key`, such as a run's number. Different keys are independent."""
+def check_seed(seed: int) -> None:
     if seed < 0:
         raise InputError(f"--seed must be 0 or more, but it is {seed}.")
+
+
+def generator(seed: int, *key: int) -> np.random.Generator:
+    """The stream of `seed` that belongs to `key`, such as a run's number. Different keys are independent."""
+    check_seed(seed)
     return np.random.default_rng(np.random.SeedSequence(seed, spawn_key=key))

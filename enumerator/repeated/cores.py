@@ -123,12 +123,7 @@ class CoreFinder:
 
     @cached_property
     def _integers(self) -> list[Exact]:
-        """Each player's payoffs, shifted and scaled to whole numbers from 0 up, which changes no comparison."""
-        scaled = []
-        for payoffs in zip(*self.repeated.game.numeric_payoffs("count"), strict=True):
-            least, scale = min(payoffs), lcm(*(payoff.denominator for payoff in payoffs))
-            scaled.append(np.array([int((payoff - least) * scale) for payoff in payoffs], dtype=object))
-        return scaled
+        return [np.array(own, dtype=object) for own in self.repeated.game.whole_payoffs("count")]
 
     @cached_property
     def _floats(self) -> list[NDArray[Any]]:

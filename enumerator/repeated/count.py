@@ -17,6 +17,7 @@ from enumerator.algebra.polynomials import value_of
 from enumerator.budget import Budget
 from enumerator.errors import InputError, Undecided, magnitude
 from enumerator.games.ranges import Range, grid_points
+from enumerator.parallel.seeds import check_seed
 from enumerator.parallel.sweep import SweepOptions, sweep
 from enumerator.repeated.candidates import Matching, counting_excess, further_commands, matchings
 from enumerator.repeated.cores import CoreFinder, Cores, Exact
@@ -125,8 +126,7 @@ def count(repeated: RepeatedGame, budget: Budget, sample: int = 0, seed: int = 0
         raise InputError(
             f"--sample must be from 0 to {limits.SAMPLED_PAIRS:,}, but it is {sample:,}. Use several seeds for more."
         )
-    if seed < 0:
-        raise InputError(f"--seed must be 0 or more, but it is {seed}.")
+    check_seed(seed)
     try:
         tally = Tally(repeated, budget, _ADVICE)
         draw = random.Random(seed).randrange  # numpy's generators stop at 64 bits

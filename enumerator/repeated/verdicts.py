@@ -132,9 +132,7 @@ class Judge:
 
     @cached_property
     def _any_discount(self) -> "Judge":
-        game = self.repeated.game
-        freed = replace(game, bound={name: image for name, image in game.bound.items() if name != DELTA})
-        return Judge(replace(self.repeated, game=freed), self.play)
+        return Judge(replace(self.repeated, game=self.repeated.game.without_rate(DELTA)), self.play)
 
     @cached_property
     def _absorbing_discounts(self) -> tuple[Interval, ...]:

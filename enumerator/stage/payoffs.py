@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from math import lcm
 from typing import Any
 
 import numpy as np
@@ -40,11 +39,7 @@ class Payoffs:
 
 
 def integer_payoffs(game: Game, purpose: str) -> Payoffs:
-    arrays = []
-    for own in zip(*game.numeric_payoffs(purpose), strict=True):
-        scale = lcm(*(payoff.denominator for payoff in own))
-        array = np.array([int(payoff * scale) for payoff in own], dtype=object).reshape(game.shape)
-        arrays.append(array - array.min() + 1)
+    arrays = [np.array(own, dtype=object).reshape(game.shape) + 1 for own in game.whole_payoffs(purpose)]
     return Payoffs(tuple(arrays), tuple(tuple((action,) for action in range(size)) for size in game.shape))
 
 

@@ -10,11 +10,10 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import count
 from math import prod
-from typing import Any
 
 from flint import arb_poly, ctx, fmpq_mat, fmpq_poly
 
-from enumerator.algebra.numbers import Number, real_roots
+from enumerator.algebra.numbers import Number, ball_ends, real_balls, real_roots
 from enumerator.algebra.polynomials import Monomial, Polynomial, fraction
 from enumerator.budget import Budget
 from enumerator.stage.groebner import divides, groebner, head, normal_form
@@ -108,11 +107,11 @@ class Root:
         """Ever narrower rigorous bounds on the numerator over a power of the denominator."""
         for doubling in count():
             with ctx.workprec(_FIRST_BITS << doubling):
-                root = _real_balls(self.modulus)[self.index]
+                root = real_balls(self.modulus.numer())[self.index]
                 ball = arb_poly(numerator)(root) / arb_poly(self.common[0])(root) ** power
             if ball.is_finite():
-                middle, radius = fraction(ball.mid().fmpq()), fraction(ball.rad().fmpq())
-                yield middle - radius, middle + radius
+                low, high = ball_ends(ball)
+                yield fraction(low), fraction(high)
 
 
 def is_finite(basis: Sequence[Polynomial], variables: int) -> bool:
@@ -136,10 +135,4 @@ def real_solutions(basis: Sequence[Polynomial], budget: Budget) -> Iterator[Root
             quotient = quotient.radical(budget)
     for factor, _ in modulus.factor()[1]:
         reduced = [polynomial % factor for polynomial in common]
-        yield from (Root(quotient, factor, index, reduced) for index in range(len(_real_balls(factor))))
-
-
-def _real_balls(polynomial: fmpq_poly) -> list[Any]:
-    """Arb lists real roots in increasing order, with an imaginary part of exactly zero."""
-    roots: Any = polynomial.numer().complex_roots()
-    return [root.real for root, _ in roots if root.imag.is_zero()]
+        yield from (Root(quotient, factor, index, reduced) for index in range(len(real_balls(factor.numer()))))
