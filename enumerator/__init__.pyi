@@ -20,7 +20,7 @@ from .api.responses import responses as responses
 from .api.verify import verify as verify
 from .errors import InputError as InputError
 from .errors import Undecided as Undecided
-from .games.constructors import from_arrays as from_arrays
-from .games.constructors import from_function as from_function
-from .games.game import Game as Game
-from .games.load import load as load
+from .game.game import Game as Game
+from .game.sources.constructors import from_arrays as from_arrays
+from .game.sources.constructors import from_function as from_function
+from .game.sources.load import load as load

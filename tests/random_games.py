@@ -4,7 +4,7 @@ import json
 from fractions import Fraction
 from itertools import product
 
-from enumerator.games.build import make_game
+from enumerator.game.build import make_game
 
 
 def random_payoffs(rng, shape, spread=9):

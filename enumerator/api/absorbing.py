@@ -3,12 +3,12 @@ from typing import Unpack
 
 from enumerator.api.display import attach
 from enumerator.api.options import RepeatedOptions, prepare_repeated
-from enumerator.games.load import Source
-from enumerator.networks.located import LocatedCensus, locate_census
-from enumerator.render.absorbing import CensusView
-from enumerator.repeated.census import Census, census
+from enumerator.cells.region_column import CensusWithRegions, census_with_regions
+from enumerator.census.census import Census, census
+from enumerator.game.sources.load import Source
+from enumerator.render.views.absorbing import CensusView
 
-for _kind in (Census, LocatedCensus):
+for _kind in (Census, CensusWithRegions):
     attach(_kind, CensusView)
 
 
@@ -35,4 +35,4 @@ def absorbing(
         found = certified_census(repeated, space, Path(certificate), filtered=symmetric or cc)
     else:
         found = census(repeated, space, symmetric, cc)
-    return locate_census(found, space, regions)
+    return census_with_regions(found, space, regions)

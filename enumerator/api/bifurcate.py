@@ -7,15 +7,15 @@ from enumerator.api.options import GameOptions, prepare
 from enumerator.dynamics.diagram import Diagram, bifurcation_diagram
 from enumerator.dynamics.model import SETTINGS
 from enumerator.dynamics.notation import parse_entries
-from enumerator.dynamics.plane import Plane, bifurcation_plane
+from enumerator.dynamics.two_parameters import TwoParameterDiagram, bifurcation_plane
 from enumerator.errors import InputError
-from enumerator.games.load import Source
-from enumerator.games.ranges import parse_ranges
-from enumerator.render.bifurcate import DiagramView, PlaneView
-from enumerator.render.formats import check_figure_path
+from enumerator.game.ranges import parse_ranges
+from enumerator.game.sources.load import Source
+from enumerator.render.views.bifurcate import DiagramView, TwoParameterView
+from enumerator.render.writers.formats import check_figure_path
 
 attach(Diagram, DiagramView)
-attach(Plane, PlaneView)
+attach(TwoParameterDiagram, TwoParameterView)
 
 _PANELS = 4
 
@@ -27,7 +27,7 @@ def bifurcate(
     figure: str | Path | None = None,
     plot: str | Sequence[str] = (),
     **options: Unpack[GameOptions],
-) -> Diagram | Plane:
+) -> Diagram | TwoParameterDiagram:
     """Where the Boltzmann learning dynamics changes in kind, as one parameter varies or two.
 
     `vary` is `"p=3:5"`, or a list of two such ranges; each names tau or a payoff parameter. `figure` draws the

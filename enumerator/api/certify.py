@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
+from enumerator.cells.labels import By
+from enumerator.cells.regions import Regions, regions
+from enumerator.census.census import Census, census
 from enumerator.certificates.write import certify_census, certify_regions, check_certifiable
 from enumerator.errors import InputError
-from enumerator.networks.labels import By
-from enumerator.networks.regions import Regions, regions
-from enumerator.repeated.census import Census, census
 from enumerator.repeated.game import RepeatedGame
 from enumerator.smt.space import Space
 

@@ -4,9 +4,9 @@ from typing import Unpack, get_args
 from enumerator.api.display import attach
 from enumerator.api.options import RepeatedOptions, player_index, prepare_repeated
 from enumerator.errors import InputError, unknown
-from enumerator.games.load import Source
-from enumerator.render.check import CheckView
-from enumerator.render.formats import check_figure_path
+from enumerator.game.sources.load import Source
+from enumerator.render.views.check import CheckView
+from enumerator.render.writers.formats import check_figure_path
 from enumerator.repeated import check as single
 from enumerator.repeated.policies import Policy, StateOrder, read_policy
 from enumerator.repeated.punishment import Forced

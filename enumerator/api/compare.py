@@ -4,12 +4,12 @@ from typing import Unpack
 from enumerator.api.display import attach
 from enumerator.api.options import RepeatedOptions, prepare_repeated
 from enumerator.budget import Budget
-from enumerator.games.build import distinct, located
-from enumerator.games.game import Game
-from enumerator.games.groups import members
-from enumerator.games.load import Source
-from enumerator.render.compare import ComparisonView
-from enumerator.repeated import compare as comparison
+from enumerator.census import compare as comparison
+from enumerator.game.build import distinct, errors_in
+from enumerator.game.game import Game
+from enumerator.game.sources.groups import members
+from enumerator.game.sources.load import Source
+from enumerator.render.views.compare import ComparisonView
 
 attach(comparison.Comparison, ComparisonView)
 
@@ -28,6 +28,6 @@ def compare(
     names = distinct([source.name if isinstance(source, Game) else str(source) for source in sources])
     repeated, budget = {}, Budget()
     for name, source in zip(names, sources, strict=True):
-        with located(f"the game {name}"):
+        with errors_in(f"the game {name}"):
             repeated[name], budget = prepare_repeated(source, **options)
     return comparison.compare(repeated, budget, scheduler=scheduler, store=store)

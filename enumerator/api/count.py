@@ -4,12 +4,12 @@ from typing import Unpack
 
 from enumerator.api.display import attach
 from enumerator.api.options import RepeatedOptions, prepare_repeated, varying
+from enumerator.census import count as counting
 from enumerator.errors import InputError
-from enumerator.games.load import Source
-from enumerator.games.ranges import parse_ranges
-from enumerator.render.count import CountGridView, CountView
-from enumerator.render.formats import check_figure_path
-from enumerator.repeated import count as counting
+from enumerator.game.ranges import parse_ranges
+from enumerator.game.sources.load import Source
+from enumerator.render.views.count import CountGridView, CountView
+from enumerator.render.writers.formats import check_figure_path
 
 attach(counting.Count, CountView)
 attach(counting.CountGrid, CountGridView)

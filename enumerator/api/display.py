@@ -7,7 +7,7 @@ from typing import Any
 from enumerator.errors import InputError
 from enumerator.files import write_text
 from enumerator.render.document import DEFAULT_ROWS, Result, View
-from enumerator.render.formats import choose_format, render
+from enumerator.render.writers.formats import choose_format, render
 
 _VIEWS: dict[type, Callable[..., View[Any]]] = {}
 
@@ -38,7 +38,7 @@ def view_of(result: object, **style: Any) -> View[Any]:
 
 
 def _html(result: object) -> str:
-    from enumerator.render.markup import to_html
+    from enumerator.render.writers.markup import to_html
 
     return to_html(view_of(result).document(DEFAULT_ROWS))
 

@@ -6,17 +6,17 @@ from matplotlib.figure import Figure
 from enumerator.api.network import opener
 from enumerator.api.options import RepeatedOptions, prepare_repeated
 from enumerator.budget import Budget
+from enumerator.cells.regions import regions
 from enumerator.errors import InputError, Undecided, excerpt, unknown
-from enumerator.games.load import Source
+from enumerator.game.sources.load import Source
 from enumerator.networks.basins import Moves
-from enumerator.networks.regions import regions
+from enumerator.networks.response_map import tabulated
+from enumerator.networks.responses import Responses, responses
 from enumerator.render.figures import graphs
 from enumerator.render.figures.canvas import save_figure
-from enumerator.render.formats import check_figure_path
+from enumerator.render.writers.formats import check_figure_path
 from enumerator.repeated.game import RepeatedGame
 from enumerator.repeated.policies import Policy, read_policy
-from enumerator.repeated.response_map import tabulated
-from enumerator.repeated.responses import Responses, responses
 from enumerator.repeated.strategies import assign
 
 Kind = Literal["edges", "degrees", "region", "states"]

@@ -2,8 +2,8 @@ from typing import Unpack
 
 from enumerator.api.display import attach
 from enumerator.api.options import GameOptions, prepare
-from enumerator.games.load import Source
-from enumerator.render.equilibria import EquilibriaView
+from enumerator.game.sources.load import Source
+from enumerator.render.views.equilibria import EquilibriaView
 from enumerator.stage import equilibria as stage
 
 attach(stage.Equilibria, EquilibriaView)

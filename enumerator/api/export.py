@@ -4,8 +4,8 @@ from typing import Unpack
 from enumerator.api.options import GameOptions, prepare
 from enumerator.errors import InputError
 from enumerator.files import write_text
-from enumerator.games.load import Source
-from enumerator.games.nfg_file import write_nfg
+from enumerator.game.readers.nfg_file import write_nfg
+from enumerator.game.sources.load import Source
 
 
 def export(game: Source, output: str | Path | None = None, **options: Unpack[GameOptions]) -> str:

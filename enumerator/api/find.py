@@ -3,10 +3,10 @@ from typing import Unpack
 
 from enumerator.api.display import attach
 from enumerator.api.options import RepeatedOptions, prepare_repeated, several
-from enumerator.games.load import Source
-from enumerator.render.find import FoundView
-from enumerator.repeated import find as search
-from enumerator.repeated.encoding import Goal
+from enumerator.census import find as search
+from enumerator.census.constraints import Goal
+from enumerator.game.sources.load import Source
+from enumerator.render.views.find import FoundView
 from enumerator.repeated.states import parse_outcomes
 
 attach(search.Found, FoundView)

@@ -11,10 +11,10 @@ from enumerator.dynamics.model import SETTINGS
 from enumerator.dynamics.notation import Start, parse_entries, parse_start
 from enumerator.dynamics.replicator import Equaliser
 from enumerator.errors import InputError
-from enumerator.games.game import Game
-from enumerator.games.load import Source
-from enumerator.render.flow import FlowView
-from enumerator.render.formats import check_figure_path
+from enumerator.game.game import Game
+from enumerator.game.sources.load import Source
+from enumerator.render.views.flow import FlowView
+from enumerator.render.writers.formats import check_figure_path
 
 attach(Flow, FlowView)
 

@@ -1,6 +1,6 @@
 from enumerator.api.display import attach
-from enumerator.games.catalogue import Catalogue, catalogue
-from enumerator.render.games import CatalogueView
+from enumerator.game.sources.catalogue import Catalogue, catalogue
+from enumerator.render.views.games import CatalogueView
 
 attach(Catalogue, CatalogueView)
 

@@ -7,15 +7,15 @@ from typing import Unpack
 from enumerator.api.display import attach
 from enumerator.api.options import GameOptions, prepare, several
 from enumerator.errors import InputError
-from enumerator.games.build import located
-from enumerator.games.expressions import parse_number
-from enumerator.games.load import Source
+from enumerator.game.build import errors_in
+from enumerator.game.expressions import parse_number
+from enumerator.game.sources.load import Source
 from enumerator.learning.experiment import Experiment, Grid, conduct
 from enumerator.learning.plans import check_size, make_plan, varied_points
 from enumerator.learning.q_files import save_q_tables
 from enumerator.learning.settings import NUMBERS, Algorithm, Init, Update
-from enumerator.render.formats import check_figure_path
-from enumerator.render.learn import ExperimentView, GridView
+from enumerator.render.views.learn import ExperimentView, GridView
+from enumerator.render.writers.formats import check_figure_path
 from enumerator.repeated.game import Learner, RepeatedGame
 from enumerator.repeated.policies import Policy, read_policy
 from enumerator.repeated.strategies import assign
@@ -86,7 +86,7 @@ def learn(
 
 
 def _number(name: str, value: Setting) -> Fraction:
-    with located(f"--{name}"):
+    with errors_in(f"--{name}"):
         return parse_number(str(value))
 
 

@@ -5,18 +5,18 @@ from typing import Unpack, get_args
 from enumerator.api.display import attach
 from enumerator.api.options import RepeatedOptions, player_index, prepare_repeated, several, varying
 from enumerator.errors import InputError, unknown
-from enumerator.games.game import Game
-from enumerator.games.load import Source
-from enumerator.games.ranges import parse_ranges
+from enumerator.game.game import Game
+from enumerator.game.ranges import parse_ranges
+from enumerator.game.sources.load import Source
 from enumerator.networks import network as dynamics
 from enumerator.networks.basins import Moves
 from enumerator.networks.graphs import check_mutual_graph, check_response_graph
-from enumerator.render.formats import check_figure_path
-from enumerator.render.graph_files import check_graph_path, save_graph
-from enumerator.render.network import CurveView, NetworkView
+from enumerator.render.views.network import NetworkGridView, NetworkView
+from enumerator.render.writers.formats import check_figure_path
+from enumerator.render.writers.graph_files import check_graph_path, save_graph
 
 attach(dynamics.Network, NetworkView)
-attach(dynamics.Curve, CurveView)
+attach(dynamics.NetworkGrid, NetworkGridView)
 
 
 def network(
@@ -29,7 +29,7 @@ def network(
     mutual_graph: str | Path | None = None,
     figure: str | Path | None = None,
     **options: Unpack[RepeatedOptions],
-) -> dynamics.Network | dynamics.Curve:
+) -> dynamics.Network | dynamics.NetworkGrid:
     """Where best responses lead at a point: fixed points and limit cycles, each with its exact basin.
 
     `first`, counted from 1, opens alternating `moves`. With `vary`, as in `"delta=0.1:0.9:9"`, the result holds a
@@ -39,7 +39,7 @@ def network(
     if vary and (graph or mutual_graph):
         raise InputError("A graph file holds the network at one point. Drop --vary, and give the value in --at.")
     if vary:
-        result: dynamics.Network | dynamics.Curve = _curve(game, vary, moves, first, options)
+        result: dynamics.Network | dynamics.NetworkGrid = _curve(game, vary, moves, first, options)
     else:
         result = _network(game, graph, mutual_graph, moves, first, options)
     if figure:
@@ -84,7 +84,7 @@ def _network(
 
 def _curve(
     game: Source, vary: str | Sequence[str], moves: Moves, first: int | None, options: RepeatedOptions
-) -> dynamics.Curve:
+) -> dynamics.NetworkGrid:
     if len(several(vary)) > 1:
         raise InputError("`network` varies one parameter. Use `phase` for two.")
     repeated, budget = prepare_repeated(game, **varying(vary, options))

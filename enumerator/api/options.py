@@ -9,9 +9,9 @@ from enumerator import limits
 from enumerator.algebra.polynomials import EPSILON
 from enumerator.budget import Budget, Progress
 from enumerator.errors import InputError
-from enumerator.games.assumptions import Values
-from enumerator.games.game import Game
-from enumerator.games.load import Source, load
+from enumerator.game.assumptions import Values
+from enumerator.game.game import Game
+from enumerator.game.sources.load import Source, load
 
 if TYPE_CHECKING:
     from enumerator.repeated.game import Learner, RepeatedGame

@@ -4,14 +4,14 @@ from typing import Unpack
 
 from enumerator.api.display import attach
 from enumerator.api.options import RepeatedOptions, prepare_repeated, several, varying
-from enumerator.games.load import Source
-from enumerator.networks.labels import By
-from enumerator.networks.phase import Diagram, diagram
-from enumerator.networks.plane import STRENGTHS, plane
-from enumerator.render.formats import check_figure_path
-from enumerator.render.phase import DiagramView
+from enumerator.cells.labels import By
+from enumerator.cells.phase import PhaseDiagram, diagram
+from enumerator.cells.plane import STRENGTHS, plane
+from enumerator.game.sources.load import Source
+from enumerator.render.views.phase import PhaseView
+from enumerator.render.writers.formats import check_figure_path
 
-attach(Diagram, DiagramView)
+attach(PhaseDiagram, PhaseView)
 
 
 def phase(
@@ -21,7 +21,7 @@ def phase(
     by: By | None = None,
     output: str | Path | None = None,
     **options: Unpack[RepeatedOptions],
-) -> Diagram:
+) -> PhaseDiagram:
     """The regions on a plane of two parameters, with their shares of its area. `output` names a figure file.
 
     `vary` gives up to two axes, as "R" or "R=0:1"; "Dg" and "Dr" are the dilemma strengths. If too many

@@ -3,10 +3,10 @@ from typing import Unpack
 
 from enumerator.api.display import attach
 from enumerator.api.options import RepeatedOptions, prepare_repeated
-from enumerator.games.load import Source
-from enumerator.networks import regions as partition
-from enumerator.networks.labels import By
-from enumerator.render.regions import RegionsView
+from enumerator.cells import regions as partition
+from enumerator.cells.labels import By
+from enumerator.game.sources.load import Source
+from enumerator.render.views.regions import RegionsView
 
 attach(partition.Regions, RegionsView)
 

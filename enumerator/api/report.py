@@ -3,11 +3,11 @@ from pathlib import Path
 from typing import Unpack
 
 from enumerator.api.options import RepeatedOptions, prepare_repeated, several, varying
+from enumerator.cells.explorer import Explorer, explorer
 from enumerator.errors import InputError
 from enumerator.files import write_text
-from enumerator.games.load import Source
-from enumerator.networks.explorer import Explorer, explorer
-from enumerator.render.report import to_page
+from enumerator.game.sources.load import Source
+from enumerator.render.views.report import to_page
 
 
 def report(

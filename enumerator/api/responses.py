@@ -3,13 +3,13 @@ from typing import Unpack
 
 from enumerator.api.display import attach
 from enumerator.api.options import RepeatedOptions, player_index, prepare_repeated, several
-from enumerator.games.load import Source
-from enumerator.networks.located import LocatedResponses, locate_responses
-from enumerator.render.responses import ResponsesView
-from enumerator.repeated import responses as table
+from enumerator.cells.region_column import ResponsesWithRegions, responses_with_regions
+from enumerator.game.sources.load import Source
+from enumerator.networks import responses as table
+from enumerator.render.views.responses import ResponsesView
 from enumerator.repeated.strategies import parse_profile
 
-for _kind in (table.Responses, LocatedResponses):
+for _kind in (table.Responses, ResponsesWithRegions):
     attach(_kind, ResponsesView)
 
 
@@ -36,4 +36,4 @@ def responses(
         queries = table.all_queries(repeated, [] if player is None else [index])
     space = repeated.space(budget)
     found = table.responses(repeated, space, queries)
-    return locate_responses(found, space, regions, whole=not opponent and player is None)
+    return responses_with_regions(found, space, regions, whole=not opponent and player is None)

@@ -6,7 +6,7 @@ from enumerator.api.display import attach
 from enumerator.budget import Budget, Progress
 from enumerator.certificates.checker import verify as checker
 from enumerator.errors import InputError
-from enumerator.render.verify import VerificationView
+from enumerator.render.views.verify import VerificationView
 
 attach(checker.Verification, VerificationView)
 

@@ -17,7 +17,7 @@ from enumerator.certificates.checker.game import Game
 from enumerator.certificates.checker.polynomials import Inequality
 from enumerator.certificates.checker.values import Quotient, Values
 from enumerator.errors import InputError, Undecided
-from enumerator.games.game import RATES
+from enumerator.game.game import RATES
 from enumerator.repeated.cycles import walk
 from enumerator.repeated.game import Play, RepeatedGame
 from enumerator.repeated.q_values import q_values
@@ -99,7 +99,7 @@ class Evidence:
             return True
         inequalities = {self._condition(inequality): inequality for inequality in system}
         try:
-            found = self.space.core([c for c in inequalities if not c.polynomial.is_constant()])
+            found = self.space.conflict([c for c in inequalities if not c.polynomial.is_constant()])
         except Undecided:
             return None
         if found is not None:

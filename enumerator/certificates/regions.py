@@ -3,10 +3,10 @@
 from typing import Any
 
 from enumerator import limits
+from enumerator.cells.regions import Regions
 from enumerator.certificates.checker.regions import best_when, edge_play
 from enumerator.certificates.evidence import Evidence
 from enumerator.errors import InputError
-from enumerator.networks.regions import Regions
 
 
 def regions_claim(result: Regions, evidence: Evidence) -> dict[str, Any]:

@@ -7,6 +7,9 @@ from typing import Any
 
 from enumerator import limits
 from enumerator.budget import Budget
+from enumerator.cells.regions import Regions
+from enumerator.census.candidates import check_size
+from enumerator.census.census import Census
 from enumerator.certificates.census import Listing, Tree, census_claim
 from enumerator.certificates.checker.certificate import Certificate
 from enumerator.certificates.checker.verify import CLAIM, EVIDENCE, FORMAT, QUERIES, TREE, VERSION
@@ -14,9 +17,6 @@ from enumerator.certificates.evidence import Evidence
 from enumerator.certificates.folder import check_folder, replacing_folder
 from enumerator.certificates.regions import edge_values, regions_claim
 from enumerator.errors import InputError, Undecided
-from enumerator.networks.regions import Regions
-from enumerator.repeated.candidates import check_size
-from enumerator.repeated.census import Census
 from enumerator.repeated.game import RepeatedGame
 
 

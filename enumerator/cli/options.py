@@ -15,7 +15,7 @@ from enumerator.cli.progress import progress_bars
 from enumerator.errors import InputError
 from enumerator.files import write_text
 from enumerator.render.document import DEFAULT_ROWS
-from enumerator.render.formats import FORMATS, choose_format, render
+from enumerator.render.writers.formats import FORMATS, choose_format, render
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]

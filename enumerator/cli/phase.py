@@ -6,7 +6,7 @@ import click
 import enumerator
 from enumerator.cli.options import FILE, budget_options, emit, game_argument, limit_option, repeated_options
 from enumerator.cli.regions import by_option
-from enumerator.render.formats import FORMATS
+from enumerator.render.writers.formats import FORMATS
 
 axes_option = click.option(
     "--vary",

@@ -1,1 +1,1 @@
-"""The learning dynamics of a one-shot game, and numerical continuation for any vector field."""
+"""The Boltzmann learning dynamics of a one-shot game."""

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from enumerator.budget import Budget
-from enumerator.dynamics.attractors import UNSETTLED, Landscape
-from enumerator.dynamics.continuation import LOST, Path
-from enumerator.dynamics.field import Array, eigenvalues, index_sum
+from enumerator.continuation.arclength import LOST, Path
+from enumerator.continuation.attractors import UNSETTLED, Landscape
+from enumerator.continuation.field import Array, eigenvalues, index_sum
 from enumerator.dynamics.model import Model
 from enumerator.dynamics.simplices import Strategies
 

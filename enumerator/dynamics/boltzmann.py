@@ -11,7 +11,7 @@ from math import prod
 import numpy as np
 
 from enumerator.budget import Budget
-from enumerator.dynamics.field import Array
+from enumerator.continuation.field import Array
 from enumerator.dynamics.rest_search import search
 from enumerator.dynamics.simplices import Simplices
 

@@ -7,7 +7,13 @@ from itertools import pairwise
 import numpy as np
 
 from enumerator.budget import Budget
-from enumerator.dynamics.attractors import UNSETTLED, Landscape, explore
+from enumerator.continuation.arclength import CLOSED, RANGE, Event, Path, in_sequence
+from enumerator.continuation.attractors import UNSETTLED, Landscape, explore
+from enumerator.continuation.cycle_families import Families, Family, loop_of, piece_end
+from enumerator.continuation.cycles import HOMOCLINIC, SNIC, ghosts_on, saddle_on
+from enumerator.continuation.field import Array, distinct, eigenvalues
+from enumerator.continuation.normal_forms import hopf_modes, lyapunov_coefficient
+from enumerator.continuation.rest_branches import FOLD, HOPF, Branches, cuts, inside
 from enumerator.dynamics.bifurcations import (
     CYCLE_TOLERANCE,
     LOCAL_TOLERANCE,
@@ -20,16 +26,10 @@ from enumerator.dynamics.bifurcations import (
     place,
     unidentified,
 )
-from enumerator.dynamics.continuation import CLOSED, RANGE, Event, Path, in_sequence
-from enumerator.dynamics.cycle_families import Families, Family, loop_of, piece_end
-from enumerator.dynamics.cycles import HOMOCLINIC, SNIC, ghosts_on, saddle_on
-from enumerator.dynamics.field import Array, distinct, eigenvalues
-from enumerator.dynamics.invariant_sets import Cycle, RestPoint, describe_cycle, describe_rest_point, in_order
+from enumerator.dynamics.invariant_sets import LimitCycle, RestPoint, describe_cycle, describe_rest_point, in_order
 from enumerator.dynamics.model import TAU, Model, make_model
-from enumerator.dynamics.normal_forms import hopf_modes, lyapunov_coefficient
-from enumerator.dynamics.rest_branches import FOLD, HOPF, Branches, cuts, inside
-from enumerator.games.game import Game
-from enumerator.games.ranges import Range
+from enumerator.game.game import Game
+from enumerator.game.ranges import Range
 
 SLICES = 24  # parameter values at which rest points are sought, unless the range gives STEPS
 SIMULATED_SHARE = 3  # trajectories are run at one slice in this many, and within every interval
@@ -39,14 +39,14 @@ SLOW_ZONE = 0.02  # of the range; this near a bifurcation, trajectories may be t
 
 
 @dataclass(frozen=True)
-class Interval:
+class Regime:
     """A stretch between bifurcations, described at one value within it."""
 
     low: float
     high: float
     sample: float
     rest_points: tuple[RestPoint, ...]
-    cycles: tuple[Cycle, ...]
+    cycles: tuple[LimitCycle, ...]
     unsettled: float | None
     """The share of sampled trajectories that reached none of these: chaos, a torus or a very slow approach.
 
@@ -54,8 +54,8 @@ class Interval:
     """
 
     @property
-    def attractors(self) -> tuple[RestPoint | Cycle, ...]:
-        found: tuple[RestPoint | Cycle, ...] = (*self.rest_points, *self.cycles)
+    def attractors(self) -> tuple[RestPoint | LimitCycle, ...]:
+        found: tuple[RestPoint | LimitCycle, ...] = (*self.rest_points, *self.cycles)
         return tuple(each for each in found if each.stable)
 
 
@@ -74,7 +74,7 @@ class CycleFamily:
     ends: tuple[str, str]
     """Each is a kind of bifurcation, or `range`, `closed` or `lost`."""
     values: tuple[float, ...] = field(repr=False)
-    cycles: tuple[Cycle, ...] = field(repr=False)
+    cycles: tuple[LimitCycle, ...] = field(repr=False)
     stable: tuple[bool, ...] = field(repr=False)
     """For each stretch between two of the cycles."""
 
@@ -84,7 +84,7 @@ class Diagram:
     game: Game
     varied: Range
     points: tuple[Bifurcation, ...]
-    intervals: tuple[Interval, ...]
+    intervals: tuple[Regime, ...]
     branches: tuple[Branch, ...]
     families: tuple[CycleFamily, ...]
     undecided: tuple[Loss, ...]
@@ -165,10 +165,10 @@ def _same(point: Bifurcation, other: Bifurcation) -> bool:
     return point.kind == other.kind and gap < point.tolerance and distance < 1e-4
 
 
-def _interval(model: Model, families: Families, low: float, high: float, landscape: Landscape) -> Interval:
+def _interval(model: Model, families: Families, low: float, high: float, landscape: Landscape) -> Regime:
     loops = max(families.at(landscape.value), landscape.cycles, key=len)
     cycles = [describe_cycle(model, loop) for loop in loops]
-    return Interval(
+    return Regime(
         low,
         high,
         landscape.value,

@@ -7,16 +7,16 @@ import numpy as np
 
 from enumerator import limits
 from enumerator.budget import Budget
+from enumerator.continuation.attractors import UNSETTLED, Landscape, explore
+from enumerator.continuation.field import Array
+from enumerator.continuation.integration import Orbit, orbits
 from enumerator.dynamics import replicator
-from enumerator.dynamics.attractors import UNSETTLED, Landscape, explore
 from enumerator.dynamics.bifurcations import Loss, missing_rest_point, overtime, unidentified
-from enumerator.dynamics.field import Array
-from enumerator.dynamics.integration import Orbit, orbits
-from enumerator.dynamics.invariant_sets import Cycle, RestPoint, describe_cycle, describe_rest_point, in_order
+from enumerator.dynamics.invariant_sets import LimitCycle, RestPoint, describe_cycle, describe_rest_point, in_order
 from enumerator.dynamics.model import Model, make_model
 from enumerator.dynamics.simplices import Strategies
 from enumerator.errors import InputError
-from enumerator.games.game import Game
+from enumerator.game.game import Game
 from enumerator.parallel.seeds import check_seed
 
 STEPS = 20_000  # in one trajectory
@@ -49,7 +49,7 @@ class Flow:
     game: Game
     replicator: bool
     rest_points: tuple[RestPoint, ...]
-    cycles: tuple[Cycle, ...]
+    cycles: tuple[LimitCycle, ...]
     """Those that a sampled start led to."""
     basins: tuple[float, ...]
     """The share of the sampled starts that reached each rest point, and then each cycle."""

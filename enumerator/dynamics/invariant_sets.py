@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from enumerator.dynamics.collocation import Loop
-from enumerator.dynamics.field import NEUTRAL, Array, eigenvalues
+from enumerator.continuation.collocation import Loop
+from enumerator.continuation.field import NEUTRAL, Array, eigenvalues
 from enumerator.dynamics.model import Model
 from enumerator.dynamics.simplices import Strategies
 
@@ -29,7 +29,7 @@ class RestPoint:
 
 
 @dataclass(frozen=True)
-class Cycle:
+class LimitCycle:
     period: float
     multipliers: tuple[complex, ...]
     """The Floquet multipliers other than the trivial 1, the largest first."""
@@ -58,11 +58,11 @@ def describe_rest_point(model: Model, point: Array) -> RestPoint:
     return RestPoint(model.strategies(point), tuple((model.rate * spectrum).tolist()), stability(spectrum))
 
 
-def describe_cycle(model: Model, loop: Loop, density: int = 40) -> Cycle:
+def describe_cycle(model: Model, loop: Loop, density: int = 40) -> LimitCycle:
     orbit, split = model.field.observe(loop.outline(density)), model.field.simplices.split
     multipliers = np.where(loop.exponents.real > -700, np.exp(np.minimum(loop.exponents.real, 700)), 0)
     turns = np.exp(1j * loop.exponents.imag)
-    return Cycle(
+    return LimitCycle(
         period=loop.period / model.rate,
         multipliers=tuple((multipliers * np.where(abs(turns.imag) < 1e-12, turns.real, turns)).tolist()),
         stable=loop.stable,

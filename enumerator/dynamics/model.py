@@ -9,13 +9,13 @@ import numpy as np
 
 from enumerator import limits
 from enumerator.algebra.polynomials import Monomial, symbols, terms
+from enumerator.continuation.field import Array, Box
 from enumerator.dynamics.boltzmann import Boltzmann
-from enumerator.dynamics.field import Array, Box
 from enumerator.dynamics.simplices import Simplices, Strategies
 from enumerator.errors import InputError
-from enumerator.games.assumptions import fix
-from enumerator.games.game import Game
-from enumerator.games.ranges import Range
+from enumerator.game.assumptions import fix
+from enumerator.game.game import Game
+from enumerator.game.ranges import Range
 
 TAU, ALPHA = "tau", "alpha"
 SETTINGS = (TAU, ALPHA)

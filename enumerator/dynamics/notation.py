@@ -5,8 +5,8 @@ from fractions import Fraction
 
 from enumerator.dynamics.simplices import Strategies
 from enumerator.errors import InputError, excerpt, unknown
-from enumerator.games.expressions import parse_number
-from enumerator.games.game import Game
+from enumerator.game.expressions import parse_number
+from enumerator.game.game import Game
 
 Start = str | Sequence[float] | Sequence[Sequence[float]]
 """`"0.2,0.8; 0.5,0.5"` or a list for each player. Each player's last probability may be left out."""

@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from enumerator.budget import Budget
-from enumerator.dynamics.attractors import TOLERANCE, UNSETTLED
-from enumerator.dynamics.field import Array, by_growth
-from enumerator.dynamics.integration import advance
+from enumerator.continuation.attractors import TOLERANCE, UNSETTLED
+from enumerator.continuation.field import Array, by_growth
+from enumerator.continuation.integration import advance
 from enumerator.dynamics.invariant_sets import CONTINUUM, RestPoint, stability
 from enumerator.dynamics.model import Model
 from enumerator.dynamics.simplices import Strategies

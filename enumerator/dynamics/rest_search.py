@@ -4,7 +4,7 @@ import numpy as np
 
 from enumerator import limits
 from enumerator.budget import Budget
-from enumerator.dynamics.field import Array, Field, eigenvalues, index_sum
+from enumerator.continuation.field import Array, Field, eigenvalues, index_sum
 from enumerator.dynamics.simplices import Simplices
 from enumerator.errors import InputError
 

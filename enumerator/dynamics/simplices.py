@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from enumerator.dynamics.field import Array
+from enumerator.continuation.field import Array
 
 Strategies = tuple[tuple[float, ...], ...]
 """For each player, the probability of each action."""

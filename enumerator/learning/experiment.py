@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from enumerator.budget import Budget
-from enumerator.games.pricing import profit_gain, profit_scale
+from enumerator.game.sources.pricing import profit_gain, profit_scale
 from enumerator.learning.estimates import Mean, Share, mean, share
 from enumerator.learning.jobs import Plan, basin_job, chunk_jobs, work
 from enumerator.learning.records import Floats
@@ -49,7 +49,7 @@ class Run:
     """For each player, `[state, action]` in the player's own view, as `check` reads it."""
 
 
-class Outcome(NamedTuple):
+class Ending(NamedTuple):
     """The runs that ended in one profile. The path verdicts depend on the last state, so they are counts."""
 
     strategies: tuple[str, ...]
@@ -105,10 +105,10 @@ class Experiment:
         return dict(groups)
 
     @cached_property
-    def outcomes(self) -> tuple[Outcome, ...]:
+    def outcomes(self) -> tuple[Ending, ...]:
         """Every final profile, the most frequent first."""
         found = [
-            Outcome(
+            Ending(
                 strategies,
                 *share(len(runs), self.runs),
                 sum(run.settled for run in runs),

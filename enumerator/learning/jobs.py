@@ -14,14 +14,14 @@ import numpy as np
 
 from enumerator.algebra.polynomials import DELTA, EPSILON
 from enumerator.budget import Budget
-from enumerator.games.assumptions import fix
-from enumerator.games.game import Game
+from enumerator.game.assumptions import fix
+from enumerator.game.game import Game
 from enumerator.learning.arena import Arena
 from enumerator.learning.settings import Settings
 from enumerator.learning.theory import exact_basins, has_responses, responded
 from enumerator.parallel.seeds import generator
 from enumerator.repeated.game import RepeatedGame
-from enumerator.repeated.portable import pack, unpack
+from enumerator.repeated.serialise import pack, unpack
 from enumerator.repeated.verdicts import NOTIONS, holds
 
 TRACED_RUNS = 12  # more paths than this crowd a portrait

@@ -8,9 +8,9 @@ from enumerator import limits
 from enumerator.algebra.polynomials import DELTA, EPSILON
 from enumerator.budget import Budget
 from enumerator.errors import InputError, magnitude
-from enumerator.games.assumptions import fix
-from enumerator.games.game import Game
-from enumerator.games.ranges import grid_points, parse_ranges
+from enumerator.game.assumptions import fix
+from enumerator.game.game import Game
+from enumerator.game.ranges import grid_points, parse_ranges
 from enumerator.learning.arena import float_payoffs
 from enumerator.learning.jobs import Plan, with_epsilon
 from enumerator.learning.settings import COUNTS, NUMBERS, Algorithm, make_settings

@@ -10,9 +10,9 @@ import numpy as np
 from enumerator import limits
 from enumerator.budget import Budget
 from enumerator.networks.basins import basins
+from enumerator.networks.policy_iteration import Flags, Responder
+from enumerator.networks.response_map import response_map, strategy_counts
 from enumerator.repeated.game import Integers, RepeatedGame
-from enumerator.repeated.policy_iteration import Flags, Responder
-from enumerator.repeated.response_map import response_map, strategy_counts
 
 BASIN_OPPONENTS = 100_000  # about a second's work; `network` goes further
 AGREEMENT_STATES = 256  # each run costs a few dense solves of up to this size

@@ -1,1 +1,1 @@
-"""Best-response graphs, their cells in parameter space, and basins."""
+"""Best responses, their graphs and their basins."""

@@ -15,9 +15,9 @@ import numpy as np
 
 from enumerator import limits
 from enumerator.errors import InputError, magnitude
-from enumerator.networks.orbits import Orbits, orbits
+from enumerator.markov.orbits import Orbits, orbits
+from enumerator.networks.response_map import ResponseMap, check_map_size, others, responders, strategy_counts
 from enumerator.repeated.game import Integers, RepeatedGame
-from enumerator.repeated.response_map import ResponseMap, check_map_size, others, responders, strategy_counts
 
 Moves = Literal["simultaneous", "alternating"]
 

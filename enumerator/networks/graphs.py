@@ -9,9 +9,10 @@ import numpy as np
 from enumerator import limits
 from enumerator.errors import InputError, magnitude
 from enumerator.networks.basins import Moves, basins, mutual_map
+from enumerator.networks.edge_graph import edge_graph
+from enumerator.networks.response_map import ResponseMap, responders, strategy_counts
 from enumerator.repeated.game import RepeatedGame
-from enumerator.repeated.graphs import Graph, edge_graph
-from enumerator.repeated.response_map import ResponseMap, responders, strategy_counts
+from enumerator.repeated.state_graph import Graph
 
 
 def response_graph(responses: ResponseMap) -> Graph:

@@ -21,17 +21,17 @@ from enumerator.networks.basins import (
     components,
     together,
 )
+from enumerator.networks.response_map import BestResponse, ResponseMap, plays_of, read_number, responders, response_map
 from enumerator.repeated.game import Integers, RepeatedGame
-from enumerator.repeated.graphs import Graph
 from enumerator.repeated.q_values import q_values
-from enumerator.repeated.response_map import Edge, ResponseMap, plays_of, read_number, responders, response_map
+from enumerator.repeated.state_graph import Graph
 from enumerator.repeated.stationary import cooperation
 
 NAMED_TIES = 100  # each needs its own Q-values; the rest are counted, and marked in the graphs
 
 
 class Tie(NamedTuple):
-    edge: Edge
+    edge: BestResponse
     actions: dict[str, tuple[str, ...]]
     """From each tied state, in the responder's view, to the actions that are equally good in it."""
 
@@ -92,7 +92,7 @@ class Network:
 
 
 @dataclass(frozen=True, eq=False)
-class Curve:
+class NetworkGrid:
     """Networks on a grid of one parameter."""
 
     repeated: RepeatedGame
@@ -112,12 +112,12 @@ def network(repeated: RepeatedGame, budget: Budget, moves: Moves = "simultaneous
 
 def curve(
     repeated: RepeatedGame, budget: Budget, parameter: str, grid: Sequence[Fraction], moves: Moves, first: int
-) -> Curve:
+) -> NetworkGrid:
     games = {value: repeated.at({parameter: value}) for value in grid}
     advice = "Ask for fewer STEPS in --vary, or raise --max-time."
     values = budget.track(f"Varying {parameter}", grid, advice)
     quiet = replace(budget, progress=None)
-    return Curve(repeated, parameter, {value: network(games[value], quiet, moves, first) for value in values})
+    return NetworkGrid(repeated, parameter, {value: network(games[value], quiet, moves, first) for value in values})
 
 
 def _plays(repeated: RepeatedGame, profiles: Sequence[Sequence[str]]) -> Integers:
@@ -134,7 +134,7 @@ def _name_ties(responses: ResponseMap) -> tuple[Tie, ...]:
     return tuple(_name_tie(responses.repeated, edge) for edge in islice(edges, NAMED_TIES))
 
 
-def _name_tie(repeated: RepeatedGame, edge: Edge) -> Tie:
+def _name_tie(repeated: RepeatedGame, edge: BestResponse) -> Tie:
     player = edge.player
     play = _plays(repeated, [(*edge.opponents[:player], edge.response, *edge.opponents[player:])])[0]
     table, actions = q_values(repeated, play.tolist(), player), {}

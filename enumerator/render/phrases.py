@@ -13,7 +13,7 @@ from enumerator.algebra.conditions import Condition
 from enumerator.algebra.intervals import Interval
 from enumerator.algebra.numbers import Algebraic, Number, Point
 from enumerator.algebra.polynomials import EPSILON, Polynomial, value_of, write
-from enumerator.games.game import Game
+from enumerator.game.game import Game
 from enumerator.render.document import Line, Math, joined
 from enumerator.repeated.cycles import Cycle
 from enumerator.repeated.game import RepeatedGame

@@ -14,15 +14,14 @@ from enumerator.algebra.intervals import narrow
 from enumerator.algebra.polynomials import DELTA, EPSILON, fraction, variable
 from enumerator.algebra.ratios import Ratio
 from enumerator.errors import InputError, Undecided
-from enumerator.games.game import RATES
-from enumerator.repeated.census import Open
+from enumerator.game.game import RATES
 from enumerator.repeated.classes import symmetry
 from enumerator.repeated.cycles import Cycle, make_cycle, state_cycles, walk
 from enumerator.repeated.game import Play, RepeatedGame, Strategy
-from enumerator.repeated.graphs import Graph, state_graph
-from enumerator.repeated.profiles import EVERYWHERE, Domain, make_domain, write_profiles
+from enumerator.repeated.profiles import EVERYWHERE, Domain, UndecidedProfile, make_domain, write_profiles
 from enumerator.repeated.punishment import Forced, Punishment, punishment
 from enumerator.repeated.q_values import Deviation, total
+from enumerator.repeated.state_graph import Graph, state_graph
 from enumerator.repeated.stationary import limit_distribution, stationary
 from enumerator.repeated.verdicts import Judge, Quantity, Verdicts, Violation
 from enumerator.smt.space import Space
@@ -54,7 +53,7 @@ class Check:
     paths: tuple[Path, ...]
     verdicts: Verdicts | None
     """Over all the paths."""
-    undecided: tuple[Open, ...]
+    undecided: tuple[UndecidedProfile, ...]
 
     @property
     def repeated(self) -> RepeatedGame:
@@ -153,7 +152,7 @@ def check(
         domain, violations, joint = _decide(judge, space)
     except Undecided as reason:
         domain, violations, joint = None, (), False
-        undecided.append(Open(strategies, str(reason)))
+        undecided.append(UndecidedProfile(strategies, str(reason)))
     starts = [start] if start is not None else sorted(map(min, state_cycles(repeated, play, range(len(play)))))
     paths = tuple(_path(judge, state, forced) for state in space.budget.track("Judging paths", starts, _ADVICE))
     return Check(
@@ -189,7 +188,7 @@ def _decide(judge: Judge, space: Space) -> tuple[Domain | None, tuple[Violation,
         conditions = [c for c in narrow(space.names[0], [*space.assumptions, *conditions])[1] if c in sources]
     if region := space.region(conditions):
         return make_domain(region, judge.repeated.game, space), (), False
-    return None, _violations([sources[c] for c in sorted(space.core(conditions) or ())], judge.repeated), True
+    return None, _violations([sources[c] for c in sorted(space.conflict(conditions) or ())], judge.repeated), True
 
 
 def _violations(deviations: list[Deviation], repeated: RepeatedGame) -> tuple[Violation, ...]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from enumerator.algebra.polynomials import Polynomial, value_of
-from enumerator.games.pricing import profit_gain, profit_scale
+from enumerator.game.sources.pricing import profit_gain, profit_scale
 from enumerator.repeated.game import Play, RepeatedGame
 
 

@@ -19,9 +19,9 @@ from enumerator import limits
 from enumerator.algebra.polynomials import DELTA, EPSILON, Polynomial
 from enumerator.budget import Budget
 from enumerator.errors import InputError, unknown
-from enumerator.games.assumptions import fix
-from enumerator.games.cooperation import cooperative_outcome
-from enumerator.games.game import RATES, Game, Outcome
+from enumerator.game.assumptions import fix
+from enumerator.game.cooperation import cooperative_outcome
+from enumerator.game.game import RATES, Game, Outcome
 from enumerator.smt.space import Space
 
 Learner = Literal["q", "sarsa"]

@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from enumerator.errors import InputError, excerpt
 from enumerator.files import read_text
-from enumerator.games.build import located
-from enumerator.games.spreadsheet import is_number, read_rows
+from enumerator.game.build import errors_in
+from enumerator.game.readers.spreadsheet import is_number, read_rows
 from enumerator.repeated.game import RepeatedGame, Strategy
 from enumerator.repeated.strategies import parse_strategy
 
@@ -26,7 +26,7 @@ def read_policy(source: Policy, repeated: RepeatedGame, player: int, order: Stat
     if path.suffix.lower() not in (".npy", ".csv"):
         return parse_strategy(str(source), repeated, player)
     text = read_text(path) if path.suffix.lower() == ".csv" else None
-    with located(str(path)):
+    with errors_in(str(path)):
         table = _load(path) if text is None else _from_csv(text, repeated, player, order)
         return _greedy(_numbers(table), repeated, player, order)
 

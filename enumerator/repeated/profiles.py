@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
 from enumerator.algebra.conditions import Condition
 from enumerator.algebra.numbers import Point
-from enumerator.games.game import Game
+from enumerator.game.game import Game
 from enumerator.repeated.classes import behaviour, memory_used, symmetry
 from enumerator.repeated.cycles import Cycle, CycleTable
 from enumerator.repeated.game import Integers, RepeatedGame
@@ -60,6 +60,13 @@ class Profile:
     @property
     def witness(self) -> Point:
         return self.domain.witness
+
+
+class UndecidedProfile(NamedTuple):
+    """Something that the solver left undecided."""
+
+    strategies: tuple[str, ...]
+    reason: str
 
 
 def write_profiles(repeated: RepeatedGame, plays: Integers) -> list[tuple[str, ...]]:

@@ -97,12 +97,12 @@ class Space:
         return polynomial.is_zero() or (not self._open and self.sign(polynomial) == 0)
 
     def feasible(self, conditions: Collection[Condition]) -> bool:
-        return self.core(conditions) is None
+        return self.conflict(conditions) is None
 
     def implies(self, premises: Iterable[Condition], conclusion: Condition) -> bool:
         return not self.feasible([*premises, conclusion.negation])
 
-    def core(self, conditions: Collection[Condition]) -> System | None:
+    def conflict(self, conditions: Collection[Condition]) -> System | None:
         """A few of the conditions that are proved never to hold together; None if all of them can."""
         if self.cloud.satisfying(conditions):
             return None

@@ -12,9 +12,9 @@ from enumerator.algebra.numbers import Algebraic, Number, Point
 from enumerator.algebra.polynomials import value_of
 from enumerator.budget import Budget
 from enumerator.errors import InputError, Undecided
-from enumerator.games.game import Game, Outcome
+from enumerator.game.game import Game, Outcome
 from enumerator.stage.bimatrix import bimatrix_equilibria
-from enumerator.stage.mixed import Mixed, Open, Support
+from enumerator.stage.mixed import Mixed, Support, UndecidedSupport
 from enumerator.stage.payoffs import Payoffs, integer_payoffs, reduced
 from enumerator.stage.sequential import Beliefs, obstacle, supporting_beliefs
 
@@ -40,7 +40,7 @@ class Equilibria:
     equivalent: tuple[tuple[tuple[int, ...], ...], ...]
     """Each player's groups of interchangeable actions. Vertices and conditions use the first for the group."""
     sequential_declined: str | None
-    undecided: tuple[Open, ...]
+    undecided: tuple[UndecidedSupport, ...]
 
     @property
     def complete(self) -> bool:
@@ -48,7 +48,7 @@ class Equilibria:
 
 
 def equilibria(game: Game, budget: Budget, mixed: bool = True) -> Equilibria:
-    undecided: list[Open] = []
+    undecided: list[UndecidedSupport] = []
     found, classes = None, None
     if all(payoff.is_constant() for row in game.payoffs for payoff in row):
         payoffs = integer_payoffs(game, "A mixed equilibrium")
@@ -72,7 +72,7 @@ def _numeric_pure(game: Game, payoffs: Payoffs, budget: Budget) -> list[Pure]:
     return [Pure(tuple(outcome), (), witness) for outcome in np.argwhere(np.all(best, axis=0)).tolist()]
 
 
-def _symbolic_pure(game: Game, budget: Budget, undecided: list[Open]) -> Iterator[Pure]:
+def _symbolic_pure(game: Game, budget: Budget, undecided: list[UndecidedSupport]) -> Iterator[Pure]:
     space = game.space(budget)
     for outcome in budget.track("Checking outcomes", game.outcomes, "Fix the parameters with --at."):
         if any(gain.is_constant() and value_of(gain) > 0 for gain in game.deviation_gains(outcome)):
@@ -80,13 +80,15 @@ def _symbolic_pure(game: Game, budget: Budget, undecided: list[Open]) -> Iterato
         try:
             region = space.region({Condition(-g, ">=") for g in game.deviation_gains(outcome) if not g.is_constant()})
         except Undecided as reason:
-            undecided.append(Open("nash", _support(outcome), str(reason)))
+            undecided.append(UndecidedSupport("nash", _support(outcome), str(reason)))
         else:
             if region:
                 yield Pure(outcome, region.conditions, game.complete(region.witness))
 
 
-def _all_equilibria(game: Game, payoffs: Payoffs, budget: Budget) -> tuple[Payoffs, list[Mixed], list[Open]]:
+def _all_equilibria(
+    game: Game, payoffs: Payoffs, budget: Budget
+) -> tuple[Payoffs, list[Mixed], list[UndecidedSupport]]:
     try:
         small = reduced(payoffs)
         found, undecided = _solve(small, budget)
@@ -99,7 +101,7 @@ def _all_equilibria(game: Game, payoffs: Payoffs, budget: Budget) -> tuple[Payof
     )
 
 
-def _solve(payoffs: Payoffs, budget: Budget) -> tuple[list[Mixed], list[Open]]:
+def _solve(payoffs: Payoffs, budget: Budget) -> tuple[list[Mixed], list[UndecidedSupport]]:
     if len(payoffs.shape) != 2:
         from enumerator.stage.supports import support_equilibria
 
@@ -107,7 +109,7 @@ def _solve(payoffs: Payoffs, budget: Budget) -> tuple[list[Mixed], list[Open]]:
     try:
         return bimatrix_equilibria(payoffs, budget), []
     except Undecided as reason:
-        return [], [Open("any mixed", tuple(tuple(range(size)) for size in payoffs.shape), str(reason))]
+        return [], [UndecidedSupport("any mixed", tuple(tuple(range(size)) for size in payoffs.shape), str(reason))]
 
 
 def _original(support: Support, small: Payoffs) -> Support:
@@ -150,13 +152,13 @@ def _with_isolation(pure: list[Pure], everything: list[Mixed], complete: bool) -
     ]
 
 
-def _with_beliefs(game: Game, entry: Pure, budget: Budget, undecided: list[Open]) -> Pure:
+def _with_beliefs(game: Game, entry: Pure, budget: Budget, undecided: list[UndecidedSupport]) -> Pure:
     assert game.tree
     try:
         budget.check()
         beliefs = supporting_beliefs(game, game.tree, game.tree.plan(entry.actions), budget)
     except Undecided as reason:
-        undecided.append(Open("sequential", _support(entry.actions), str(reason)))
+        undecided.append(UndecidedSupport("sequential", _support(entry.actions), str(reason)))
         return entry
     return replace(entry, sequential=beliefs is not None, beliefs=beliefs)
 

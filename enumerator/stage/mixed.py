@@ -33,7 +33,7 @@ class Mixed:
         return all(len(actions) == 1 for actions in self.support)
 
 
-class Open(NamedTuple):
+class UndecidedSupport(NamedTuple):
     """Something left undecided about the profiles with this support."""
 
     question: str

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from enumerator import limits
 from enumerator.errors import InputError
-from enumerator.games.game import Game
+from enumerator.game.game import Game
 from enumerator.stage.polytope import touches
 
 # Past this many outcomes, a linear program for each action would delay the refusal of a game that is too large.

@@ -15,8 +15,8 @@ from enumerator.algebra.conditions import Condition
 from enumerator.algebra.numbers import Number
 from enumerator.algebra.polynomials import constant, make_ring, symbols, value_of, variable
 from enumerator.budget import Budget
-from enumerator.games.game import Game
-from enumerator.games.tree import Chance, Decision, InformationSet, Leaf, Plan, Tree, decisions, expected_payoffs
+from enumerator.game.game import Game
+from enumerator.game.tree import Chance, Decision, InformationSet, Leaf, Plan, Tree, decisions, expected_payoffs
 
 Beliefs = Mapping[InformationSet, Mapping[Decision, Number]]
 

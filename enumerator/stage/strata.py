@@ -23,7 +23,7 @@ _FIRST_RADIUS = Fraction(1, 2**12)
 
 
 @dataclass(frozen=True)
-class System:
+class SolutionSet:
     ring: Ring
     zero: Sequence[Polynomial]
     nonnegative: Sequence[Polynomial]
@@ -36,10 +36,10 @@ class System:
             *map(Condition, self.positive),
         ]
 
-    def moved(self, ring: Ring) -> "System":
+    def moved(self, ring: Ring) -> "SolutionSet":
         """The same system in a ring with another order or more variables."""
         parts = (self.zero, self.nonnegative, self.positive)
-        return System(ring, *([polynomial.project_to_context(ring) for polynomial in part] for part in parts))
+        return SolutionSet(ring, *([polynomial.project_to_context(ring) for polynomial in part] for part in parts))
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ def graded_ring(names: Sequence[str]) -> Ring:
     return Ring.get(tuple(names), "degrevlex")
 
 
-def strata(system: System, budget: Budget) -> Iterator[Stratum]:
+def strata(system: SolutionSet, budget: Budget) -> Iterator[Stratum]:
     """Points and manifolds whose union is the set of solutions. They may overlap."""
     waiting, seen = [list(system.zero)], set()
     while waiting:
@@ -71,13 +71,13 @@ def strata(system: System, budget: Budget) -> Iterator[Stratum]:
         if not solver.solve(replace(system, zero=basis, nonnegative=inequalities).conditions()):
             continue
         free, degeneracies = _triangulate(basis, system.ring, budget)
-        inside = System(system.ring, basis, [], [*inequalities, *system.positive]).conditions()
+        inside = SolutionSet(system.ring, basis, [], [*inequalities, *system.positive]).conditions()
         if model := solver.solve(inside, [(Condition(p), Condition(-p)) for p in degeneracies]):
             yield Stratum(model.point, free)
         waiting += [[*basis, polynomial] for polynomial in (*degeneracies, *inequalities)]
 
 
-def accumulates(system: System, point: Point, budget: Budget) -> bool:
+def accumulates(system: SolutionSet, point: Point, budget: Budget) -> bool:
     """Whether a compact set of solutions has other points arbitrarily near `point`.
 
     If it has not, some other point is nearest, and the distance cannot be free on the stratum that holds that one.
@@ -95,7 +95,7 @@ def accumulates(system: System, point: Point, budget: Budget) -> bool:
             radius /= 2
 
 
-def _points(system: System, budget: Budget) -> Iterator[Stratum]:
+def _points(system: SolutionSet, budget: Budget) -> Iterator[Stratum]:
     for root in real_solutions(system.zero, budget):
         if all(root.sign(p) > 0 for p in system.positive) and all(root.sign(p) >= 0 for p in system.nonnegative):
             yield Stratum(dict(zip(system.ring.names(), root.numbers(), strict=True)))
@@ -114,7 +114,7 @@ def _triangulate(basis: Sequence[Polynomial], ring: Ring, budget: Budget) -> tup
     return frozenset(ring.names()) - chain.keys(), [factor.project_to_context(ring) for factor in factors.values()]
 
 
-def _with_distance(system: System, point: Point) -> System:
+def _with_distance(system: SolutionSet, point: Point) -> SolutionSet:
     """Adds, as the least variable, a measure of the distance from a point with nonnegative solutions around it."""
     irrational = {f"{name}_centre": x for name, x in point.items() if isinstance(x, Algebraic)}
     ring = graded_ring([*system.ring.names(), *irrational, _DISTANCE])
@@ -130,4 +130,4 @@ def _with_distance(system: System, point: Point) -> System:
         offset = variable(ring, name) - centre
         # Probabilities cannot pass 0 or 1, and there a linear term keeps the degree down.
         distance -= offset if value == 0 else -offset if value == 1 else offset**2
-    return System(ring, [*zero, distance], moved.nonnegative, positive)
+    return SolutionSet(ring, [*zero, distance], moved.nonnegative, positive)

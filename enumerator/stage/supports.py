@@ -18,12 +18,14 @@ from enumerator.errors import InputError, Undecided, magnitude
 from enumerator.smt.solver import Solver
 from enumerator.stage.exclusion import excluded
 from enumerator.stage.groebner import groebner, normal_form
-from enumerator.stage.mixed import Mixed, Open, Support
+from enumerator.stage.mixed import Mixed, Support, UndecidedSupport
 from enumerator.stage.payoffs import Payoffs
-from enumerator.stage.strata import System, accumulates, graded_ring, strata
+from enumerator.stage.strata import SolutionSet, accumulates, graded_ring, strata
 
 
-def support_equilibria(payoffs: Payoffs, budget: Budget, nash: bool = True) -> tuple[list[Mixed], list[Open]]:
+def support_equilibria(
+    payoffs: Payoffs, budget: Budget, nash: bool = True
+) -> tuple[list[Mixed], list[UndecidedSupport]]:
     """For each support, pure ones too: its separate equilibria, and one entry for all of its continua.
 
     Without `nash`, unused actions may be better, which gives the rest points of the replicator equation.
@@ -38,7 +40,7 @@ def support_equilibria(payoffs: Payoffs, budget: Budget, nash: bool = True) -> t
         try:
             search.solve(support)
         except Undecided as reason:
-            search.undecided.append(Open("mixed", support, str(reason)))
+            search.undecided.append(UndecidedSupport("mixed", support, str(reason)))
     return [*(search.judged(*point) for point in search.points), *search.continua.values()], search.undecided
 
 
@@ -47,7 +49,7 @@ class _Search:
         self.payoffs, self.budget, self.nash = payoffs, budget, nash
         self.points: list[tuple[Support, Point]] = []
         self.continua: dict[Support, Mixed] = {}
-        self.undecided: list[Open] = []
+        self.undecided: list[UndecidedSupport] = []
 
     def solve(self, support: Support) -> None:
         if any(self._dominated(support, player) for player in range(len(support))) or excluded(self._gains(support)):
@@ -73,7 +75,7 @@ class _Search:
             ):
                 return replace(found, isolated=False)
         except Undecided as reason:
-            self.undecided.append(Open("isolated", support, str(reason)))
+            self.undecided.append(UndecidedSupport("isolated", support, str(reason)))
             return found
         unsettled = any(entry.question == "mixed" and _within(support, entry.support) for entry in self.undecided)
         return found if unsettled else replace(found, isolated=True)
@@ -101,7 +103,7 @@ class _Search:
             gains.append(np.broadcast_to(differences, (len(differences), *map(len, support))))
         return np.concatenate(gains)
 
-    def _system(self, support: Support) -> System:
+    def _system(self, support: Support) -> SolutionSet:
         """Each player's last probability is one less the others."""
         names = [[self._name(player, action) for action in actions] for player, actions in enumerate(support)]
         ring = graded_ring([*(own[-1] for own in names), *(name for own in names for name in own[:-1])])
@@ -116,7 +118,7 @@ class _Search:
             values = [sum(map(mul, row, weights), start=ring.constant(0)) for row in rows]
             zero += [values[actions[-1]] - values[action] for action in actions[:-1]]
             nonnegative += [values[actions[-1]] - v for a, v in enumerate(values) if self.nash and a not in actions]
-        return System(ring, zero, nonnegative, [chance for mixture in chances for chance in mixture])
+        return SolutionSet(ring, zero, nonnegative, [chance for mixture in chances for chance in mixture])
 
     def _against(self, array: np.ndarray, support: Support, player: int) -> np.ndarray:
         """A row for each of the player's actions, and a column for each outcome of the others' supports."""
@@ -134,7 +136,7 @@ class _Search:
         return f"x{player + 1}_{self.payoffs.classes[player][action][0]}"
 
 
-def _describe(system: System, players: int, budget: Budget) -> tuple[Condition, ...]:
+def _describe(system: SolutionSet, players: int, budget: Budget) -> tuple[Condition, ...]:
     """The conditions, without the sums to one, the factors that are probabilities, and what the rest imply."""
 
     def simplified(polynomials: Sequence[Polynomial], relation: Relation) -> list[Condition]:

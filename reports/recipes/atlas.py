@@ -3,10 +3,10 @@
 from functools import cache
 
 import enumerator
-from enumerator.games.groups import ORDINAL, SYMMETRIC
+from enumerator.census.compare import Comparison
+from enumerator.game.sources.groups import ORDINAL, SYMMETRIC
 from enumerator.render.document import Document, Table
-from enumerator.render.markup import to_markdown
-from enumerator.repeated.compare import Comparison
+from enumerator.render.writers.markup import to_markdown
 
 
 @cache

@@ -81,7 +81,7 @@ def test_cvc5_settles_what_z3_leaves_open_while_the_evidence_is_gathered(tmp_pat
         raise enumerator.Undecided
 
     census = enumerator.absorbing("hd")
-    monkeypatch.setattr(Space, "core", give_up)
+    monkeypatch.setattr(Space, "conflict", give_up)
     certify_census(tmp_path, census, Budget())
     assert len(enumerator.verify(tmp_path).claim["profiles"]) == 17
 

@@ -11,7 +11,7 @@ import pytest
 from pytest import approx
 
 import enumerator
-from enumerator.dynamics.ring_system import solve_ring
+from enumerator.continuation.ring_system import solve_ring
 from tests.dynamics import direct
 
 BATTLE = direct.game_of((2, 2), lambda i, j: [(3, 2), (2, 3)][i] if i == j else (0, 0))
@@ -90,7 +90,7 @@ def test_a_branch_that_is_not_joined_to_the_first_is_found():
 
 
 def test_a_family_goes_on_past_a_fold_at_which_its_multiplier_races_across_the_unit_circle(monkeypatch):
-    monkeypatch.setattr("enumerator.dynamics.cycle_families.GENERATIONS", 0)
+    monkeypatch.setattr("enumerator.continuation.cycle_families.GENERATIONS", 0)
     monkeypatch.setattr("enumerator.dynamics.diagram.PASSES", 1)
     diagram = enumerator.bifurcate(sloping_game((4, 4), 5), vary="p=-1.01:-0.97", at="tau=6")
     (family,) = diagram.families
@@ -100,7 +100,7 @@ def test_a_family_goes_on_past_a_fold_at_which_its_multiplier_races_across_the_u
 
 
 def test_a_period_doubling_has_the_multiplier_minus_one_and_starts_a_family(monkeypatch):
-    monkeypatch.setattr("enumerator.dynamics.attractors.LEGS", (40, 40))
+    monkeypatch.setattr("enumerator.continuation.attractors.LEGS", (40, 40))
     diagram = enumerator.bifurcate(sloping_game((4, 4), 0), vary="p=-1.66:-1.64:2", at="tau=6")
     (point,), (parent, child) = diagram.points, diagram.families
     assert (point.kind, child.ends[0]) == ("period-doubling", "period-doubling")
@@ -124,13 +124,13 @@ def test_breaking_the_symmetry_of_a_pitchfork_unfolds_it_into_a_cusp(run_json, t
 
 
 def test_a_lost_branch_is_reported_with_the_reason(run, monkeypatch):
-    monkeypatch.setattr("enumerator.dynamics.continuation.STEPS", 3)
+    monkeypatch.setattr("enumerator.continuation.arclength.STEPS", 3)
     result = run("bifurcate", "horse", "--vary", "p=4:5:2", "--at", "tau=6")
     assert result.status == 3 and "a branch of rest points" in result.out and "did not end within" in result.out
 
 
 def test_an_attractor_that_is_not_identified_leaves_the_result_incomplete(monkeypatch):
-    monkeypatch.setattr("enumerator.dynamics.attractors.LEGS", (0.01,))
+    monkeypatch.setattr("enumerator.continuation.attractors.LEGS", (0.01,))
     for result in (
         enumerator.bifurcate(BATTLE, vary="tau=2:3:2"),
         enumerator.flow(BATTLE, at="tau=2", samples=10),

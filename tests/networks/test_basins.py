@@ -10,7 +10,7 @@ import pytest
 import enumerator
 from enumerator.api.options import prepare_repeated
 from enumerator.networks.basins import basins, components
-from enumerator.repeated.response_map import ResponseMap
+from enumerator.networks.response_map import ResponseMap
 from tests.brute_force import BruteForce, digits, two_by_two
 from tests.random_games import random_discount, random_payoffs, write_game
 

@@ -7,9 +7,9 @@ import pytest
 
 import enumerator
 from enumerator.algebra.polynomials import value_of
-from enumerator.games.efg_file import parse_efg
-from enumerator.games.toml_file import parse_toml
-from enumerator.games.tree import Chance, decisions, expected_payoffs
+from enumerator.game.readers.efg_file import parse_efg
+from enumerator.game.readers.toml_file import parse_toml
+from enumerator.game.tree import Chance, decisions, expected_payoffs
 
 F = Fraction
 

@@ -8,7 +8,7 @@ from enumerator.algebra.numbers import real_roots
 from enumerator.algebra.polynomials import make_ring, to_sympy
 from enumerator.budget import Budget
 from enumerator.stage.groebner import groebner
-from enumerator.stage.strata import System, accumulates, graded_ring, strata
+from enumerator.stage.strata import SolutionSet, accumulates, graded_ring, strata
 
 RING = graded_ring("xy")
 x, y = RING.gens()
@@ -28,7 +28,7 @@ def test_groebner_bases_match_sympy(ring, order):
 
 def test_a_lone_point_beside_a_curve_is_found_and_isolated():
     # The cubic y² = x²(x − 1/10000) has a real branch that passes close to its isolated point, the origin.
-    curve = System(RING, [10000 * y**2 - x**2 * (10000 * x - 1)], [x, 1 - x, y], [])
+    curve = SolutionSet(RING, [10000 * y**2 - x**2 * (10000 * x - 1)], [x, 1 - x, y], [])
     found = list(strata(curve, Budget()))
     origin = {"x": Fraction(0), "y": Fraction(0)}
     assert any(stratum.free for stratum in found)
@@ -38,7 +38,7 @@ def test_a_lone_point_beside_a_curve_is_found_and_isolated():
 
 
 def test_nearness_is_decided_at_irrational_points():
-    arc = System(RING, [x**2 + y**2 - 1], [x, y, x - y], [])
+    arc = SolutionSet(RING, [x**2 + y**2 - 1], [x, y, x - y], [])
     half, third = real_roots([-1, 0, 2])[1], real_roots([-1, 0, 3])[1]
     assert accumulates(arc, {"x": half, "y": half}, Budget())
     assert not accumulates(arc, {"x": half, "y": third}, Budget())

@@ -8,13 +8,13 @@ from matplotlib.ticker import FuncFormatter
 
 from enumerator import limits
 from enumerator.networks.basins import together
-from enumerator.networks.network import Curve, Network
+from enumerator.networks.network import Network, NetworkGrid
 from enumerator.render.document import counted, percent
 from enumerator.render.figures.canvas import COLOURS, new_figure
 from enumerator.render.figures.graphs import game_title, networks_figure, plain
-from enumerator.render.formulas import to_unicode
-from enumerator.render.network import basin_series, profile_name
 from enumerator.render.phrases import Namer
+from enumerator.render.views.network import basin_series, profile_name
+from enumerator.render.writers.formulas import to_unicode
 
 _LINES = 5
 _BARS = 12
@@ -22,15 +22,15 @@ _MARKERS = 20
 _SMALL_SHARE = 0.02  # below this, a linear axis cannot tell a basin from none
 
 
-def basin_figure(result: Network | Curve) -> Figure:
-    if isinstance(result, Curve):
+def basin_figure(result: Network | NetworkGrid) -> Figure:
+    if isinstance(result, NetworkGrid):
         return _curve_figure(result)
     if prod(result.responses.counts) > limits.DRAWN_NODES:
         return _ranking_figure(result)
     return networks_figure(result.responses, result.moves, result.first)
 
 
-def _curve_figure(curve: Curve) -> Figure:
+def _curve_figure(curve: NetworkGrid) -> Figure:
     series, grid = basin_series(curve, _LINES), list(map(float, curve.points))
     smallest = min(share for shares in series.values() for share in shares if share)
     logarithmic = smallest < _SMALL_SHARE

@@ -8,14 +8,14 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from enumerator.continuation.field import Array
 from enumerator.dynamics.bifurcations import Bifurcation
 from enumerator.dynamics.diagram import CycleFamily, Diagram
-from enumerator.dynamics.field import Array
-from enumerator.dynamics.plane import Plane
-from enumerator.games.ranges import Range
+from enumerator.dynamics.two_parameters import TwoParameterDiagram
+from enumerator.game.ranges import Range
 from enumerator.render.figures.canvas import COLOURS, new_figure
 from enumerator.render.figures.portrait import entry_label, telling_entries
-from enumerator.render.formulas import to_unicode
+from enumerator.render.writers.formulas import to_unicode
 
 _CYCLE = COLOURS[3]
 _CURVES = {"fold": COLOURS[0], "hopf": COLOURS[3], "branch": COLOURS[2]}
@@ -34,8 +34,8 @@ _POINTS = {
 }
 
 
-def bifurcation_figure(result: Diagram | Plane, entries: Sequence[int] = ()) -> Figure:
-    if isinstance(result, Plane):
+def bifurcation_figure(result: Diagram | TwoParameterDiagram, entries: Sequence[int] = ()) -> Figure:
+    if isinstance(result, TwoParameterDiagram):
         with new_figure(5, 4.4) as figure:
             _draw_plane(figure.add_subplot(), result)
             return _with_legend(figure)
@@ -81,7 +81,7 @@ def _number_intervals(axes: Axes, diagram: Diagram) -> None:
             axes.text(middle, 1.02, str(number), ha="center", color="0.3", transform=axes.get_xaxis_transform())
 
 
-def _draw_plane(axes: Axes, plane: Plane) -> None:
+def _draw_plane(axes: Axes, plane: TwoParameterDiagram) -> None:
     for curve in plane.curves:
         for subcritical, part in _runs(curve.subcritical):
             kind = _POINTS[curve.kind][0]

@@ -9,7 +9,7 @@ import matplotlib
 from matplotlib.figure import Figure
 
 from enumerator.files import replacing
-from enumerator.render.formats import check_figure_path
+from enumerator.render.writers.formats import check_figure_path
 
 COLOURS = ("#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#F0E442", "#000000")
 """Okabe and Ito's palette, which the colour-blind can tell apart."""

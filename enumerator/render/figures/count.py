@@ -5,9 +5,9 @@ from math import log10
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from enumerator.census.count import CountGrid
 from enumerator.render.figures.canvas import COLOURS, new_figure
-from enumerator.render.formulas import to_unicode
-from enumerator.repeated.count import CountGrid
+from enumerator.render.writers.formulas import to_unicode
 
 
 def count_figure(grid: CountGrid) -> Figure:

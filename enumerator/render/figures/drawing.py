@@ -53,7 +53,7 @@ class Arrow(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Piece:
+class Component:
     """A connected part of a graph."""
 
     positions: Positions
@@ -65,7 +65,7 @@ class Panel:
     title: str
     nodes: Sequence[Node]
     arrows: Sequence[Arrow]
-    pieces: Sequence[Piece]
+    pieces: Sequence[Component]
     key: Key
     """What the colours and dashes mean. Only those in use are shown."""
 
@@ -101,7 +101,7 @@ class _Arranged:
             self.positions |= {node: z - own_corner + corner.conjugate() for node, z in piece.positions.items()}
             self.captions.append((corner.conjugate() + complex(size.real / 2, _MARGIN - size.imag), piece.caption))
 
-    def _box(self, piece: Piece) -> tuple[complex, complex]:
+    def _box(self, piece: Component) -> tuple[complex, complex]:
         """The top left corner and the size, with room for loops and the caption."""
         discs = [(z, self.panel.nodes[node].radius) for node, z in piece.positions.items()]
         for node, z in piece.positions.items():

@@ -14,19 +14,19 @@ from matplotlib.ticker import MaxNLocator
 from enumerator import limits
 from enumerator.algebra.polynomials import EPSILON
 from enumerator.errors import InputError, excerpt, magnitude
-from enumerator.games.game import RATES
+from enumerator.game.game import RATES
+from enumerator.markov.orbits import orbits
 from enumerator.networks.basins import Moves, basins, mutual_map
-from enumerator.networks.orbits import orbits
+from enumerator.networks.response_map import ResponseMap, check_map_size, read_number, responders, strategy_counts
+from enumerator.networks.responses import Responses
 from enumerator.render.document import printable
 from enumerator.render.figures.canvas import new_figure
-from enumerator.render.figures.drawing import Arrow, Key, Kind, Node, Panel, Piece, graph_figure
+from enumerator.render.figures.drawing import Arrow, Component, Key, Kind, Node, Panel, graph_figure
 from enumerator.render.figures.layout import on_grid, radial
-from enumerator.render.formulas import to_unicode
-from enumerator.render.network import profile_name
 from enumerator.render.phrases import Namer, short
+from enumerator.render.views.network import profile_name
+from enumerator.render.writers.formulas import to_unicode
 from enumerator.repeated.game import RepeatedGame, Strategy
-from enumerator.repeated.response_map import ResponseMap, check_map_size, read_number, responders, strategy_counts
-from enumerator.repeated.responses import Responses
 from enumerator.repeated.strategies import write_strategy
 
 _TITLE = 70
@@ -94,7 +94,7 @@ def edges_figure(table: Responses) -> Figure:
         symmetric = repeated.game.symmetric
         nodes = [Node(str(n), "fixed" if symmetric and (n, n) in ends else "plain") for n in range(len(options))]
         pieces = [
-            Piece(on_grid(sorted(part), [edge for edge in ends if edge[0] in part], 0.56))
+            Component(on_grid(sorted(part), [edge for edge in ends if edge[0] in part], 0.56))
             for part in networkx.connected_components(networkx.Graph(ends))
         ]
         whose = "" if symmetric else f" of player {player + 1}"
@@ -178,7 +178,7 @@ def _map_parts(
     tied: Sequence[bool],
     caption: Callable[[list[int], int], str],
     longest_fixed: int = 1,
-) -> tuple[list[Node], list[Piece]]:
+) -> tuple[list[Node], list[Component]]:
     """The nodes and components of a map. In a large one, only the nodes on cycles have labels."""
     found = orbits(np.array(images))
     cycles = [found.points[cycle].tolist() for cycle in found.cycles()]
@@ -189,7 +189,7 @@ def _map_parts(
             nodes[point] = Node(labels[point], kind)
     radii = [node.radius for node in nodes]
     layouts = [radial(cycle, images, radii) for cycle in cycles]
-    return nodes, [Piece(at, caption(cycle, len(at))) for cycle, at in zip(cycles, layouts, strict=True)]
+    return nodes, [Component(at, caption(cycle, len(at))) for cycle, at in zip(cycles, layouts, strict=True)]
 
 
 def game_title(repeated: RepeatedGame) -> str:

@@ -12,14 +12,14 @@ from matplotlib.figure import Figure
 from enumerator.algebra.polynomials import value_of
 from enumerator.budget import Budget
 from enumerator.errors import InputError
-from enumerator.games.game import Game
+from enumerator.game.game import Game
 from enumerator.learning.estimates import CONFIDENCE, Mean, Share, share
 from enumerator.learning.experiment import Experiment, Grid
 from enumerator.learning.jobs import TRACED_RUNS, Plan
 from enumerator.render import phrases
 from enumerator.render.document import printable
 from enumerator.render.figures.canvas import COLOURS, new_figure
-from enumerator.render.learn import NOTION_NAMES, SHOWN_STATES
+from enumerator.render.views.learn import NOTION_NAMES, SHOWN_STATES
 
 Series = Mapping[str, Sequence[Share | Mean | None]]
 

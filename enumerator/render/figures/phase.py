@@ -18,15 +18,15 @@ from matplotlib.path import Path
 from matplotlib.ticker import LogLocator, MaxNLocator
 
 from enumerator.algebra.polynomials import EPSILON
+from enumerator.cells.phase import Patch, PhaseDiagram
 from enumerator.errors import excerpt
-from enumerator.games.game import RATES
-from enumerator.networks.phase import Diagram, Patch
+from enumerator.game.game import RATES
 from enumerator.render import phrases
 from enumerator.render.document import percent, printable
 from enumerator.render.figures.canvas import COLOURS, new_figure
 from enumerator.render.figures.placement import place_labels
-from enumerator.render.formulas import to_unicode
-from enumerator.render.regions import LabelWriter
+from enumerator.render.views.regions import LabelWriter
+from enumerator.render.writers.formulas import to_unicode
 
 _PANEL = (6.2, 4.3)
 _TINT = 0.55
@@ -35,7 +35,7 @@ _LINEAR_SPREAD = 30  # counts that differ by a larger factor get a logarithmic s
 _INK = "0.15"
 
 
-def phase_figure(diagrams: Sequence[Diagram]) -> Figure:
+def phase_figure(diagrams: Sequence[PhaseDiagram]) -> Figure:
     """A panel for each diagram, two in a row."""
     columns, rows = min(len(diagrams), 2), ceil(len(diagrams) / 2)
     sets = sorted({_absorbing(d, p) for d in diagrams if d.labelled for p in d.patches}, key=lambda s: (len(s), s))
@@ -60,7 +60,7 @@ def tints(counts: Sequence[int]) -> list[Any]:
     return list(1 - _TINT * (1 - colours))
 
 
-def _frame(axes: Axes, diagram: Diagram, letter: str) -> None:
+def _frame(axes: Axes, diagram: PhaseDiagram, letter: str) -> None:
     x, y = diagram.axes
     axes.set(xlim=(float(x.low), float(x.high)), ylim=(float(y.low), float(y.high)))
     axes.set(xlabel=to_unicode(x.name), ylabel=to_unicode(y.name))
@@ -74,7 +74,7 @@ def _frame(axes: Axes, diagram: Diagram, letter: str) -> None:
     axes.set_title(title.strip(), fontsize="medium", loc="left")
 
 
-def _draw_labelled(axes: Axes, diagram: Diagram, sets: list[tuple[object, ...]]) -> None:
+def _draw_labelled(axes: Axes, diagram: PhaseDiagram, sets: list[tuple[object, ...]]) -> None:
     palette = tints(list(map(len, sets)))
     colours = [palette[sets.index(_absorbing(diagram, patch))] for patch in diagram.patches]
     _fill(axes, diagram, colours, 0.7)
@@ -115,7 +115,7 @@ def _draw_labelled(axes: Axes, diagram: Diagram, sets: list[tuple[object, ...]])
     )
 
 
-def _draw_counts(axes: Axes, diagram: Diagram) -> None:
+def _draw_counts(axes: Axes, diagram: PhaseDiagram) -> None:
     counts = [patch.label.equilibria for patch in diagram.patches]
     logarithmic = 0 < min(counts) * _LINEAR_SPREAD < max(counts)
     scale = ScalarMappable(
@@ -127,7 +127,7 @@ def _draw_counts(axes: Axes, diagram: Diagram) -> None:
     axes.figure.colorbar(scale, ax=axes, label=label, ticks=ticks, format="{x:,.0f}").minorticks_off()
 
 
-def _fill(axes: Axes, diagram: Diagram, colours: list[Any], width: float) -> None:
+def _fill(axes: Axes, diagram: PhaseDiagram, colours: list[Any], width: float) -> None:
     # One path for all the tiles of a cell leaves no seams between them.
     paths = [
         Path.make_compound_path(*(Path(np.vstack([tile, tile[:1]]), closed=True) for tile in patch.shape.tiles))
@@ -148,7 +148,7 @@ def _entry(patch: Patch, writer: LabelWriter) -> str:
     return f"{patch.number} ({percent(patch.share)}): {absorbing}"
 
 
-def _absorbing(diagram: Diagram, patch: Patch) -> tuple[object, ...]:
+def _absorbing(diagram: PhaseDiagram, patch: Patch) -> tuple[object, ...]:
     return tuple(diagram.labels.absorbing(patch.label))
 
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from enumerator.networks.shapes import Shape
-from enumerator.networks.sweep import Floats
+from enumerator.cells.shapes import Shape
+from enumerator.geometry.decomposition import Floats
 
 Place = tuple[float, float]
 

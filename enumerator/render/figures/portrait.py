@@ -7,10 +7,10 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from enumerator.dynamics.field import Array
+from enumerator.continuation.field import Array
 from enumerator.dynamics.flow import Flow, Trajectory
 from enumerator.dynamics.simplices import Simplices
-from enumerator.games.game import Game
+from enumerator.game.game import Game
 from enumerator.render.document import printable
 from enumerator.render.figures.canvas import COLOURS, new_figure
 

@@ -1,0 +1,109 @@
+"""Everything that the explorer page shows."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from enumerator.algebra.conditions import Condition
+from enumerator.algebra.polynomials import DELTA
+from enumerator.budget import Budget
+from enumerator.cells.labels import has_networks, is_small
+from enumerator.cells.plane import Plane, named_axes, plane
+from enumerator.cells.region_column import CensusWithRegions, ResponsesWithRegions, region_numbers
+from enumerator.cells.regions import Regions, regions
+from enumerator.cells.shapes import Shape, shapes
+from enumerator.census.census import Census, census
+from enumerator.errors import InputError
+from enumerator.game.game import RATES
+from enumerator.networks.responses import Responses, responses
+from enumerator.repeated.game import RepeatedGame
+
+_STRAIGHT_STEPS, _CURVED_STEPS = 100, 20  # of the slider; curves take far more room in the page
+
+
+@dataclass(frozen=True)
+class Frame:
+    """The phase diagram at one position of the slider."""
+
+    delta: Fraction | None
+    """None if δ has no slider, being fixed or an axis."""
+    plane: Plane
+    shapes: dict[int, Shape]
+    """By the number of the cell."""
+
+
+@dataclass(frozen=True, repr=False)
+class Explorer:
+    census: Census
+    responses: Responses | None = None
+    regions: Regions | None = None
+    frames: tuple[Frame, ...] = ()
+    omitted: str = ""
+    """Why there is no phase diagram."""
+
+    @property
+    def complete(self) -> bool:
+        return all(part is None or part.complete for part in (self.census, self.responses, self.regions))
+
+
+def explorer(repeated: RepeatedGame, vary: Sequence[str], budget: Budget) -> Explorer:
+    small = is_small(repeated)
+    if vary and not small:
+        raise InputError("The page of a game this large has only tables. Drop --vary, or draw a slice with `phase`.")
+    planes, omitted = _planes(repeated, vary, budget) if small else ({}, "The game is too large for one.")
+    space = repeated.space(budget)
+    found = census(repeated, space)
+    edges = responses(repeated, space) if has_networks(repeated) else None
+    if not small or not edges:
+        return Explorer(found, edges, omitted=f"{omitted} `phase` draws a slice.")
+    try:
+        cells = regions(repeated, space, "network")
+    except InputError as refusal:
+        return Explorer(found, edges, omitted=str(refusal))
+    if not cells.cells:
+        return Explorer(found, edges, cells, omitted="The regions are undecided.")
+    points = {cell.number: cell.witness for cell in cells.cells}
+    return Explorer(
+        CensusWithRegions(
+            **vars(found), regions=region_numbers((profile.domain for profile in found.profiles), points)
+        ),
+        ResponsesWithRegions(**vars(edges), regions=region_numbers((edge.domain for edge in edges.edges), points)),
+        cells,
+        tuple(_frame(delta, planes[delta], cells, budget) for delta in budget.track("Drawing frames", planes)),
+        omitted,
+    )
+
+
+def _planes(repeated: RepeatedGame, vary: Sequence[str], budget: Budget) -> tuple[dict[Fraction | None, Plane], str]:
+    """One for each position of the slider, or else a single one, or else the reason for none."""
+    reasons = []
+    can_slide = DELTA in repeated.game.free(RATES) and DELTA not in named_axes(repeated.game, vary)
+    for slider in [DELTA, None] if can_slide else [None]:
+        try:
+            found = plane(repeated, vary, budget, slider)
+        except InputError as error:
+            reasons.append(error)
+            continue
+        if found.repeated.game.ring != repeated.game.ring:
+            raise InputError("The page's axes are the game's own parameters. `phase` draws Dg and Dr.")
+        return dict(_positions(found)) if slider else {None: found}, ""
+    if vary:
+        raise reasons[0]
+    return {}, str(reasons[0])
+
+
+def _positions(whole: Plane) -> list[tuple[Fraction, Plane]]:
+    straight = whole.repeated.exploration.is_constant() and whole.repeated.linear
+    steps, found = _STRAIGHT_STEPS if straight else _CURVED_STEPS, []
+    for delta in (Fraction(step, steps) for step in range(1, steps)):
+        with suppress(InputError):  # the assumptions exclude this value
+            found.append((delta, replace(whole, repeated=whole.repeated.at({DELTA: delta}))))
+    return found
+
+
+def _frame(delta: Fraction | None, plane: Plane, found: Regions, budget: Budget) -> Frame:
+    game = plane.repeated.game
+    cells = [[Condition(game.reduce(wall.polynomial)) for wall in cell.pieces[0]] for cell in found.cells]
+    drawn = shapes(cells, [assumption.condition for assumption in game.constraints(RATES)], plane.axes, budget)
+    return Frame(delta, plane, {found.cells[inside[0]].number: drawn[inside] for inside in sorted(drawn) if inside})

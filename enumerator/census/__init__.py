@@ -1,0 +1,1 @@
+"""The search for absorbing profiles, and the questions put to it."""

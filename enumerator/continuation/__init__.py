@@ -1,0 +1,1 @@
+"""Rest points, cycles and bifurcations of any vector field."""

@@ -1,0 +1,112 @@
+"""Where trajectories end: at a stable rest point, on a cycle, or not anywhere in the time allowed."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from enumerator.budget import Budget
+from enumerator.continuation.arclength import Diverged
+from enumerator.continuation.collocation import MOST_INTERVALS, Loop
+from enumerator.continuation.cycles import settle
+from enumerator.continuation.field import NEUTRAL, Array, Field, eigenvalues
+from enumerator.continuation.integration import Orbit, advance, orbits
+
+LEGS = (5, 5, 10, 20, 40, 80, 160, 320, 640)  # after each, trajectories that have arrived are dropped
+LEG_STEPS = 2_000  # cuts a leg short where a large τ makes play oscillate very fast
+TRANSIENT = 80  # cycles are sought only after this time; the exploration term forgets the start at rate 1
+TOLERANCE = 1e-4  # of one step; collocation refines any cycle that turns up
+TRIES = 3  # to close an orbit, at one parameter value after one leg
+LATE, LATE_RADIUS = 640, 0.2  # from this time on, a trajectory this near a weak attractor counts as having arrived
+UNSETTLED = -1
+
+
+@dataclass(eq=False)
+class Landscape:
+    """The invariant sets known at one parameter value, and the fates of trajectories there."""
+
+    value: float
+    rest_points: Array
+    cycles: list[Loop]
+    fates: Array = field(default_factory=lambda: np.empty(0, dtype=int))
+    """For each start, an index into the rest points followed by the cycles, or `UNSETTLED`."""
+
+
+def explore(vector_field: Field, landscapes: Sequence[Landscape], starts: Array, budget: Budget) -> None:
+    """Run from the same starts in every landscape, filling in the fates and adding the cycles that turn up."""
+    owners = np.repeat(np.arange(len(landscapes)), len(starts))
+    values = np.array([landscape.value for landscape in landscapes])
+    points = np.column_stack([np.tile(starts, (len(landscapes), 1)), values[owners]])
+    fates, time = np.full(len(points), UNSETTLED), 0
+    for leg in LEGS:
+        active = np.flatnonzero(fates == UNSETTLED)
+        if not len(active) or budget.remaining <= 0:
+            break
+        points[active], time = advance(vector_field, points[active], leg, TOLERANCE, LEG_STEPS, budget), time + leg
+        for k in np.unique(owners[active]):
+            rows = active[owners[active] == k]
+            fates[rows] = _arrivals(vector_field, landscapes[k], points[rows], late=time >= LATE)
+        if time >= TRANSIENT and budget.remaining > 0:
+            unsettled = [np.flatnonzero((fates == UNSETTLED) & (owners == k)) for k in range(len(landscapes))]
+            if len(scouts := np.concatenate([rows[:TRIES] for rows in unsettled])):
+                scouted = orbits(vector_field, points[scouts], leg, TOLERANCE, LEG_STEPS, budget)
+                for row, orbit in zip(scouts, scouted, strict=True):
+                    _seek_cycle(vector_field, landscapes[owners[row]], orbit)
+    for landscape, own in zip(landscapes, fates.reshape(len(landscapes), len(starts)), strict=True):
+        landscape.fates = own
+
+
+def _arrivals(vector_field: Field, landscape: Landscape, points: Array, late: bool = False) -> Array:
+    """The attractor that has captured each point. A weak attractor captures only what is very near."""
+    states, floor = points[:, :-1], LATE_RADIUS * late
+    distances = [np.full(len(points), 1.0)]
+    for rest, spectrum in zip(landscape.rest_points, eigenvalues(vector_field, landscape.rest_points), strict=True):
+        rate = -spectrum[0].real
+        radius = max(min(rate, 1) / 5, floor) if rate > -NEUTRAL * late else 0
+        distances.append((np.linalg.norm(states - rest[:-1], axis=1) + 1e-9) / (radius + 1e-300))
+    for loop in landscape.cycles:
+        radius = max(loop.amplitude / 100, max(loop.amplitude, 1) * floor) * loop.stable
+        distances.append((loop.distance(states) + 1e-9) / (radius + 1e-300))
+    return np.asarray(np.argmin(distances, axis=0) + UNSETTLED)
+
+
+def _seek_cycle(vector_field: Field, landscape: Landscape, orbit: Orbit) -> None:
+    if _arrivals(vector_field, landscape, np.append(orbit.states[-1], landscape.value)[None])[0] != UNSETTLED:
+        return
+    for guess in _returns(vector_field, orbit, landscape.value):
+        try:
+            loop = settle(guess)
+        except Diverged:
+            continue
+        if not any(map(loop.repeats, range(2, 9))):
+            if not any(same_cycle(loop, other) for other in landscape.cycles):
+                landscape.cycles.append(loop)
+            if loop.stable:
+                return
+
+
+def _returns(vector_field: Field, orbit: Orbit, value: float) -> Iterator[Loop]:
+    """The last stretches of the orbit that nearly close, each closing better than the one before."""
+    offsets = orbit.states - orbit.states[-1]
+    heights, closest = offsets @ orbit.velocities[-1], 0.1
+    for k in np.flatnonzero((heights[:-2] < 0) & (heights[1:-1] >= 0))[::-1][:16]:
+        start = np.interp(0, heights[k : k + 2], orbit.times[k : k + 2])
+        gap = np.linalg.norm(orbit.at(np.array(start)) - orbit.states[-1]) / np.linalg.norm(offsets[k:], axis=1).max()
+        if gap < closest:
+            closest = gap / 4
+            yield _closed(vector_field, orbit, np.append(start, orbit.times[k + 1 :]), value)
+
+
+def _closed(vector_field: Field, orbit: Orbit, times: Array, value: float) -> Loop:
+    """The stretch of the orbit over `times`, on a mesh that is fine where the integrator's steps were short."""
+    count, period = min(max(len(times) // 2, 12), MOST_INTERVALS), times[-1] - times[0]
+    edges = np.interp(np.linspace(0, len(times) - 1, count + 1), np.arange(len(times)), times)
+    return Loop.through(vector_field, np.diff(edges) / period, lambda s: orbit.at(times[0] + s * period), period, value)
+
+
+def same_cycle(loop: Loop, other: Loop) -> bool:
+    return bool(
+        abs(loop.period / other.period - 1) < 1e-4
+        and abs(loop.mean - other.mean).max() < 1e-4 * max(1, loop.amplitude)
+        and loop.distance(other.states[:: len(other.states) // 4]).max() < loop.amplitude / 50
+    )

@@ -1,0 +1,84 @@
+"""Many trajectories at once, each with its own step size (Dormand–Prince 5(4)).
+
+scipy's integrators share one step size among all components, and take longer to import than this takes to run.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from enumerator.budget import Budget
+from enumerator.continuation.arclength import hermite
+from enumerator.continuation.field import Array, Field
+
+_STAGES = [
+    np.array(row)
+    for row in (
+        [1 / 5],
+        [3 / 40, 9 / 40],
+        [44 / 45, -56 / 15, 32 / 9],
+        [19372 / 6561, -25360 / 2187, 64448 / 6561, -212 / 729],
+        [9017 / 3168, -355 / 33, 46732 / 5247, 49 / 176, -5103 / 18656],
+        [35 / 384, 0, 500 / 1113, 125 / 192, -2187 / 6784, 11 / 84],
+    )
+]
+_ERROR = np.array([71 / 57600, 0, -71 / 16695, 71 / 1920, -17253 / 339200, 22 / 525, -1 / 40])
+
+
+@dataclass(frozen=True, eq=False)
+class Orbit:
+    """One trajectory at the integrator's steps."""
+
+    times: Array
+    states: Array
+    velocities: Array
+
+    def at(self, times: Array) -> Array:
+        k = np.clip(np.searchsorted(self.times, times), 1, len(self.times) - 1)
+        width = (self.times[k] - self.times[k - 1])[..., None]
+        share = (times - self.times[k - 1])[..., None] / width
+        slopes = width * self.velocities[k - 1], width * self.velocities[k]
+        return hermite(share, self.states[k - 1], self.states[k], *slopes)
+
+
+def advance(field: Field, points: Array, duration: float, tolerance: float, steps: int, budget: Budget) -> Array:
+    """Where the points are after `duration`, or after `steps` steps if that is sooner."""
+    points = points.copy()
+    for _ in _steps(field, points, duration, tolerance, steps, budget):
+        pass
+    return points
+
+
+def orbits(field: Field, points: Array, duration: float, tolerance: float, steps: int, budget: Budget) -> list[Orbit]:
+    history = _steps(field, points.copy(), duration, tolerance, steps, budget)
+    owners, *columns = map(np.concatenate, zip(*history, strict=True))
+    return [Orbit(*(column[owners == k] for column in columns)) for k in range(len(points))]
+
+
+def _steps(
+    field: Field, points: Array, duration: float, tolerance: float, steps: int, budget: Budget
+) -> Iterator[tuple[Array, ...]]:
+    """Move `points` in place. After each step, yield the rows that moved, their times, states and velocities."""
+    n, rows = field.dimension, np.arange(len(points))
+    times, velocities = np.zeros(len(points)), field(points)
+    sizes = 0.1 / (1 + abs(velocities).max(axis=1))
+    yield rows, times.copy(), points[:, :n].copy(), velocities.copy()
+    for _ in range(steps):
+        if not len(rows := rows[times[rows] < duration * (1 - 1e-12)]):
+            return
+        size = np.minimum(sizes[rows], duration - times[rows])[:, None]
+        start, trial, slopes = points[rows, :n], points[rows], np.empty((len(_ERROR), len(rows), n))
+        slopes[0], flat = velocities[rows], slopes.reshape(len(_ERROR), -1)
+        for stage, weights in enumerate(_STAGES, start=1):
+            trial[:, :n] = start + size * (weights @ flat[:stage]).reshape(-1, n)
+            slopes[stage] = field(trial)
+        error = (abs(size * (_ERROR @ flat).reshape(-1, n)) / (1 + abs(start) / 100)).max(axis=1) / tolerance
+        sizes[rows] = size[:, 0] * np.clip(0.85 * (error + 1e-10) ** -0.2, 0.2, 5)
+        good = error <= 1
+        moved = rows[good]
+        times[moved] += size[good, 0]
+        points[moved], velocities[moved] = trial[good], slopes[-1, good]
+        yield moved, times[moved], trial[good, :n], velocities[moved]
+        if budget.remaining <= 0:
+            return

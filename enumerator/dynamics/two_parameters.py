@@ -1,0 +1,161 @@
+"""The bifurcation diagram in two parameters: curves of bifurcations, and the special points on them."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from enumerator.budget import Budget
+from enumerator.continuation.arclength import Diverged, Event, Path, between, follow, follow_both_ways, in_sequence
+from enumerator.continuation.bifurcation_curves import (
+    BOGDANOV_TAKENS,
+    CUSP,
+    GENERALIZED_HOPF,
+    BranchPoints,
+    Defining,
+    Folds,
+    Hopfs,
+)
+from enumerator.continuation.field import Array
+from enumerator.continuation.normal_forms import hopf_modes
+from enumerator.continuation.rest_branches import BRANCH, FOLD, HOPF, Branches
+from enumerator.dynamics.bifurcations import LOCAL_TOLERANCE, Bifurcation, Loss, losses, ordered, overtime, place
+from enumerator.dynamics.model import Model, make_model
+from enumerator.game.game import Game
+from enumerator.game.ranges import Range
+
+LINES = 7  # across each parameter's range, unless it gives STEPS; a curve is found where it crosses one
+SLICES = 8  # on each line, at which rest points are sought
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    kind: str
+    """`fold`, `hopf` or `branch`."""
+    ends: tuple[str, str]
+    """Each is `range`, `closed`, `lost` or `bogdanov-takens`."""
+    values: Array
+    """A row of both parameters' values for each point."""
+    subcritical: Array
+    """For each segment between two points, whether it consists of subcritical Hopf points."""
+
+
+@dataclass(frozen=True, eq=False)
+class TwoParameterDiagram:
+    game: Game
+    varied: tuple[Range, ...]
+    points: tuple[Bifurcation, ...]
+    curves: tuple[Curve, ...]
+    undecided: tuple[Loss, ...]
+
+    @property
+    def complete(self) -> bool:
+        """Whether every curve that was found was followed to its end."""
+        return not self.undecided
+
+
+def bifurcation_plane(game: Game, varied: Sequence[Range], budget: Budget) -> TwoParameterDiagram:
+    atlas = _Atlas(model := make_model(game, varied), budget)
+    lines = [(k, value) for k in (1, 0) for value in model.box.side(k).grid(varied[k].steps or LINES)[:, 0]]
+    for fixed, value in budget.track("Following curves", lines):
+        if budget.remaining > 0:
+            atlas.cross(fixed, value)
+    for event in atlas.special:
+        if event.kind == BOGDANOV_TAKENS:
+            atlas.leave(_core(event))
+    points = ordered(_special(model, event) for event in atlas.special)
+    return TwoParameterDiagram(game, tuple(varied), points, tuple(atlas.curves), (*atlas.lost, *overtime(budget)))
+
+
+class _Atlas:
+    def __init__(self, model: Model, budget: Budget) -> None:
+        self.model, self.budget = model, budget
+        self.curves: list[Curve] = []
+        self.special: list[Event] = []
+        self.lost: list[Loss] = []
+        self._scales = np.append(np.ones(model.field.dimension), 1 / model.box.width)
+        self._followed: list[tuple[str, list[Path]]] = []
+
+    def cross(self, fixed: int, value: float) -> None:
+        """Follow the curves that cross the line on which one parameter has this value."""
+        field, box = self.model.field, self.model.box
+        branches = Branches(field.section(fixed, value), box.side(1 - fixed), SLICES, self.budget)
+
+        def embed(point: Array) -> Array:
+            return np.insert(point, field.dimension + fixed, value)
+
+        self.lost += losses("a branch of rest points", branches.curves, lambda end: self.model.values(embed(end)))
+        for event in branches.bifurcations:
+            if self._known(event.kind, point := embed(event.point), fixed):
+                continue
+            if event.kind == HOPF:
+                self._follow(Hopfs(field, box, point, hopf_modes(field, point)[0] ** 2), fixed - 2)
+            elif event.kind == FOLD:
+                self._follow(Folds(field, box, point), fixed - 2)
+            else:
+                self._follow(BranchPoints(field, box, point, 1 - fixed), fixed - 2)
+
+    def leave(self, point: Array) -> None:
+        """Follow the Hopf curve from a Bogdanov–Takens point, in case it is too short to cross any line."""
+        ends = [path.events[-1] for _, paths in self._followed for path in paths if path.end == BOGDANOV_TAKENS]
+        if not any(self._close(point, _core(end)) for end in ends):
+            self._follow(Hopfs(self.model.field, self.model.box, point, 1e-6), -3, BOGDANOV_TAKENS)
+
+    def _follow(self, system: Defining, pinned: int, origin: str | None = None) -> None:
+        what = f"a curve of {system.kind} points"
+        try:
+            start = system.pin(system.guess, pinned)
+        except Diverged as failure:
+            self.lost.append(Loss(what, self.model.values(system.guess), str(failure)))
+            return
+        paths = [follow(system, *start, self.budget)] if origin else follow_both_ways(system, *start, self.budget)
+        self._followed.append((system.kind, paths))
+        self.lost += losses(what, [paths], self.model.values)
+        if in_sequence(paths):
+            self.curves.append(_curve(self.model, system.kind, paths, origin))
+        for event in (event for path in paths for event in path.events):
+            if event.kind in (CUSP, BOGDANOV_TAKENS, GENERALIZED_HOPF, BRANCH) and not any(
+                event.kind == other.kind and self._close(_core(event), _core(other)) for other in self.special
+            ):
+                self.special.append(event)
+
+    def _known(self, kind: str, point: Array, fixed: int) -> bool:
+        """Whether a curve already followed passes through a point of the line on which `fixed` is constant."""
+        target, axis = point * self._scales, fixed - 2
+        for piece in (p for own, paths in self._followed if own == kind for p in in_sequence(paths)):
+            system = piece.step.system
+            start, end = map(system.signature, piece.ends)
+            if between(start, target, end) or np.linalg.norm(start - target) < 1e-6:
+                guess = piece.at(float(np.linalg.norm(target - start) / np.linalg.norm(end - start)))
+                guess[axis] = point[axis]
+                with suppress(Diverged):
+                    guess = system.pin(guess, axis)[0]
+                if np.linalg.norm(system.signature(guess) - target) < 1e-4:
+                    return True
+        return False
+
+    def _close(self, point: Array, other: Array) -> bool:
+        return bool(np.linalg.norm((point - other) * self._scales) < 1e-4)
+
+
+def _core(event: Event) -> Array:
+    assert isinstance(event.step.system, Defining)
+    return event.step.system.rest_point(event.point)
+
+
+def _special(model: Model, event: Event) -> Bifurcation:
+    point = place(model, event.kind, _core(event), LOCAL_TOLERANCE)
+    if event.kind == GENERALIZED_HOPF:
+        return replace(point, frequency=float(np.sqrt(event.point[-3])) * model.rate)
+    return point
+
+
+def _curve(model: Model, kind: str, paths: list[Path], origin: str | None) -> Curve:
+    pieces = in_sequence(paths)
+    values = np.vstack([pieces[0].ends[0], *(piece.at(np.array([0.5, 1])) for piece in pieces)])[:, -2:]
+    subcritical = [
+        isinstance(system := piece.step.system, Hopfs) and system.lyapunov(piece.at(0.5)) > 0 for piece in pieces
+    ]
+    ends = origin or paths[0].end, paths[-1].end
+    return Curve(kind, ends, values.clip(model.box.low, model.box.high), np.repeat(subcritical, 2))

@@ -1,0 +1,1 @@
+"""The stage game: its payoffs, trees and assumptions."""

@@ -1,0 +1,101 @@
+"""Payoffs, labels and cooperative actions given as nested lists, by a TOML file or from Python."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+from enumerator import limits
+from enumerator.errors import InputError, excerpt, unknown
+from enumerator.game.build import check_shape
+from enumerator.game.game import Outcome
+
+# What programs write for a missing or infinite value, which would otherwise pass for a parameter's name.
+_NOT_NUMBERS = {"nan", "inf", "infinity", "na", "n/a", "null", "none", "true", "false"}
+
+
+def read_payoffs(nested: Any) -> tuple[list[int], list[list[str]]]:
+    """The action counts and each outcome's payoffs, from a symmetric game's matrix or a list for each player."""
+    shape, cells = flatten(nested, "payoffs")
+    if len(shape) < 2:
+        raise InputError("payoffs must be a matrix: a list of rows, each a list of payoffs.")
+    if len(shape) == 2 and shape[0] == shape[1]:
+        size = shape[0]
+        check_shape(shape)
+        return shape, [[cells[i * size + j], cells[j * size + i]] for i in range(size) for j in range(size)]
+    *shape, players = shape
+    if players != len(shape):
+        raise InputError(
+            f"payoffs has the shape {shape_text([*shape, players])}. A symmetric game needs a square "
+            "matrix. Any other game nests once for each player and ends in a list of each player's payoff."
+        )
+    return shape, [cells[start : start + players] for start in range(0, len(cells), players)]
+
+
+def flatten(nested: Any, place: str) -> tuple[list[int], list[str]]:
+    """The shape of evenly nested lists, and their entries with the last index changing fastest."""
+    shape, first = [], nested
+    while isinstance(first, list | tuple) and first:
+        shape.append(len(first))
+        first = first[0]
+        if len(shape) > limits.NESTING:
+            raise InputError(f"The lists nest deeper than the limit of {limits.NESTING}.")
+    return shape, list(_cells(nested, shape, place))
+
+
+def shape_text(shape: list[int]) -> str:
+    return "×".join(map(str, shape)) or "a single value"
+
+
+def payoff_text(cell: Any, place: str) -> str:
+    """A float counts as the decimal that it prints as."""
+    if isinstance(cell, bool) or not isinstance(cell, str | int | float | Decimal | Fraction):
+        raise InputError(f"{place} should be a number or a quoted expression, not {excerpt(str(cell))}.")
+    if str(cell).lower().strip("+- ") in _NOT_NUMBERS:
+        raise InputError(f"{place} is {cell}, which is not a finite number.")
+    return str(cell)
+
+
+def read_actions(given: Any, shape: list[int]) -> list[list[str]]:
+    if given is None:
+        return [[str(action) for action in range(count)] for count in shape]
+    per_player = isinstance(given, list | tuple) and any(isinstance(entry, list | tuple) for entry in given)
+    actions = [texts(labels, "actions") for labels in (given if per_player else [given] * len(shape))]
+    if (counts := list(map(len, actions))) != shape:
+        raise InputError(f"actions gives the players {counts} actions, but payoffs gives them {shape}.")
+    return actions
+
+
+def read_cooperate(given: Any, actions: list[list[str]]) -> Outcome | None:
+    if given is None:
+        return None
+    chosen = given if isinstance(given, list | tuple) else [given] * len(actions)
+    if len(chosen) != len(actions):
+        raise InputError(f"cooperate needs one action, or one for each of the {len(actions)} players.")
+    outcome = []
+    for action, labels in zip(chosen, actions, strict=True):
+        if str(action) in labels:
+            outcome.append(labels.index(str(action)))
+        elif type(action) is int and 0 <= action < len(labels):
+            outcome.append(action)
+        else:
+            raise unknown("action for cooperate", str(action), labels)
+    return tuple(outcome)
+
+
+def texts(given: Any, key: str) -> list[str]:
+    entries = given if isinstance(given, list | tuple) else [given]
+    if any(type(entry) not in (str, int, float, Decimal, Fraction) for entry in entries):
+        raise InputError(f"{key} should be a list of quoted texts, not {excerpt(str(given))}.")
+    return list(map(str, entries))
+
+
+def _cells(nested: Any, shape: list[int], place: str) -> Iterator[str]:
+    if not shape:
+        yield payoff_text(nested, place)
+        return
+    if not isinstance(nested, list | tuple) or len(nested) != shape[0]:
+        found = f"has {len(nested)}" if isinstance(nested, list | tuple) else "is a single value"
+        raise InputError(f"{place} should list {shape[0]} entries like the first, but it {found}. Even them out.")
+    for index, part in enumerate(nested):
+        yield from _cells(part, shape[1:], f"{place}[{index}]")

@@ -1,0 +1,81 @@
+"""Games from Python arrays and functions."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from itertools import product
+from typing import Any, TypedDict, Unpack
+
+from enumerator.errors import InputError
+from enumerator.game.build import check_shape, make_game
+from enumerator.game.game import Game
+from enumerator.game.readers.nested import flatten, read_actions, read_cooperate, read_payoffs, shape_text, texts
+
+
+class Details(TypedDict, total=False):
+    """These mean what the keys of the same names mean in a TOML file."""
+
+    name: str
+    assume: str | Sequence[str]
+    cooperate: str | int | Sequence[str | int]
+    pricing: bool
+
+
+def from_arrays(*arrays: Any, actions: Sequence[Any] | None = None, **details: Unpack[Details]) -> Game:
+    """A game from one payoff array for each player, each indexed by player 1's action, then player 2's, and so on.
+
+    A single array is read like `payoffs` in a TOML file: a square matrix is the row player's in a symmetric game.
+    Entries are numbers or expressions, and a float counts as the decimal that it prints as.
+    """
+    if len(arrays) == 1:
+        shape, payoffs = read_payoffs(_plain(arrays[0]))
+    else:
+        flat = [flatten(_plain(array), f"player {number}'s array") for number, array in enumerate(arrays, start=1)]
+        shape = flat[0][0] if flat else []
+        if len(shape) != len(arrays) or any(own != shape for own, _ in flat):
+            raise InputError(
+                f"{len(arrays)} players need arrays of one shape with {len(arrays)} axes, but the shapes are "
+                f"{', '.join(shape_text(own) for own, _ in flat)}. Index every array by player 1's action first."
+            )
+        payoffs = [list(row) for row in zip(*(cells for _, cells in flat), strict=True)]
+    return _game(read_actions(_plain(actions), shape), payoffs, **details)
+
+
+def from_function(payoff: Callable[..., Any], *actions: Iterable[Any], **details: Unpack[Details]) -> Game:
+    """A game from each player's actions, and a function that takes one action each and returns a payoff each."""
+    if not all(isinstance(own, Iterable) for own in actions):
+        raise InputError(
+            "Give each player's actions as a list or a range, as in from_function(payoff, range(3), range(3))."
+        )
+    choices = [list(own) for own in actions]
+    check_shape(list(map(len, choices)))
+    payoffs = []
+    for outcome in product(*choices):
+        call = f"payoff({', '.join(map(str, outcome))})"
+        shape, row = flatten(_plain(payoff(*outcome)), call)
+        if shape != [len(choices)]:
+            raise InputError(f"{call} should return {len(choices)} payoffs, but its shape is {shape_text(shape)}.")
+        payoffs.append(row)
+    return _game([list(map(str, own)) for own in choices], payoffs, **details)
+
+
+def _game(
+    actions: list[list[str]],
+    payoffs: list[list[str]],
+    name: str = "Game",
+    assume: Any = (),
+    cooperate: Any = None,
+    pricing: bool = False,
+) -> Game:
+    game = make_game(
+        name, actions, payoffs, assume=texts(assume, "assume"), cooperate=read_cooperate(cooperate, actions)
+    )
+    return replace(game, pricing=pricing)
+
+
+def _plain(value: Any) -> Any:
+    """numpy's arrays and scalars as Python's own, without importing numpy. A float32 keeps its short decimal."""
+    if isinstance(value, list | tuple | range):
+        return list(map(_plain, value))
+    if not hasattr(value, "tolist"):
+        return value
+    return (value.astype(str) if value.dtype.kind == "f" else value).tolist()

@@ -1,0 +1,98 @@
+"""From what a user names to a game: a built-in, an ordering or a file."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from pathlib import Path
+
+from enumerator.errors import InputError, excerpt, unknown
+from enumerator.files import read_text
+from enumerator.game.assumptions import Values, restrict
+from enumerator.game.build import errors_in, make_game
+from enumerator.game.expressions import names_in
+from enumerator.game.game import Game
+from enumerator.game.readers.csv_file import parse_csv
+from enumerator.game.readers.efg_file import parse_efg
+from enumerator.game.readers.nfg_file import parse_nfg
+from enumerator.game.readers.toml_file import parse_toml
+from enumerator.game.sources.groups import GROUPS, ORDINAL, ordinal_game
+from enumerator.game.sources.pricing import GENERATED
+
+Source = str | Path | Game
+
+_PARSERS: dict[str, Callable[[str, str], Game]] = {
+    ".toml": parse_toml,
+    ".csv": parse_csv,
+    ".nfg": parse_nfg,
+    ".efg": parse_efg,
+}
+_PACKAGE = Path(__file__).parents[2]
+# The wheel carries the folder inside the package; a checkout keeps it beside the package.
+_ENCODINGS = _PACKAGE / "encodings" if (_PACKAGE / "encodings").is_dir() else _PACKAGE.parent / "encodings"
+
+
+def load(
+    game: Source,
+    *,
+    assume: str | Iterable[str] = (),
+    at: Values = "",
+    actions: int | None = None,
+    settings: Sequence[str] = (),
+) -> Game:
+    """The game, narrowed by `assume` and `at`. `actions` sizes a generated game."""
+    if actions is None:
+        found = game if isinstance(game, Game) else _find(str(game).strip())
+    elif isinstance(game, str) and _name(game) in GENERATED:
+        found = GENERATED[_name(game)](actions)
+    else:
+        raise InputError(f"--actions applies only to the generated games, {' and '.join(GENERATED)}.")
+    return restrict(found, [assume] if isinstance(assume, str) else assume, at, settings)
+
+
+def builtin_names() -> list[str]:
+    return sorted([*GENERATED, *(path.stem for path in _ENCODINGS.glob("*.toml"))])
+
+
+def _name(text: str) -> str:
+    return re.sub("[ _]", "-", text.strip().lower())
+
+
+@cache
+def _builtin(name: str) -> Game:
+    if name in ORDINAL:
+        return ordinal_game(*map(_builtin, ORDINAL[name]))
+    return GENERATED[name]() if name in GENERATED else _read(_ENCODINGS / f"{name}.toml")
+
+
+def _find(text: str) -> Game:
+    path = Path(text)
+    if path.suffix.lower() in _PARSERS:
+        return _read(path)
+    if re.search("[<>=≥≤]", text):
+        return _ordering(text)
+    if _name(text) in ORDINAL or _name(text) in builtin_names():
+        return _builtin(_name(text))
+    if _name(text) in GROUPS:
+        raise InputError(
+            f"{text} is a group of games, which compare takes. Name one, such as {GROUPS[_name(text)][1]}."
+        )
+    if path.suffix or "/" in text:
+        raise InputError(f"Cannot tell the format of {excerpt(text)}. Game files end in {', '.join(_PARSERS)}.")
+    raise unknown("game", text, [*builtin_names(), *GROUPS])
+
+
+def _read(path: Path) -> Game:
+    text = read_text(path)
+    with errors_in(str(path)):
+        return _PARSERS[path.suffix.lower()](text, path.stem)
+
+
+def _ordering(text: str) -> Game:
+    typed = {name.upper() for name in names_in(text)}
+    if missing := [name for name in "TRPS" if name not in typed]:
+        raise InputError(
+            f"{', '.join(missing)} {'is' if len(missing) == 1 else 'are'} missing from the ordering "
+            f"'{excerpt(text)}'. It must place all of T, R, P and S, as in T>R>P>S."
+        )
+    payoffs = [("P", "P"), ("T", "S"), ("S", "T"), ("R", "R")]
+    return make_game("Symmetric 2×2 game", [("D", "C")] * 2, payoffs, assume=[text], cooperate=(1, 1))

@@ -1,1 +1,0 @@
-"""The game model, its assumptions, and the file readers."""

@@ -1,0 +1,1 @@
+"""Where maps and Markov chains on finite sets end up."""

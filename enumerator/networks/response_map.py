@@ -1,0 +1,189 @@
+"""The exact best response to every opposing strategy, or profile of strategies, at a point.
+
+A strategy's *number* is its digits read in the base of its owner's action count, as in the paper: Grim is 1.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from math import prod
+from typing import NamedTuple
+
+import numpy as np
+
+from enumerator import limits
+from enumerator.budget import Budget
+from enumerator.census.candidates import further_commands
+from enumerator.errors import InputError, magnitude
+from enumerator.networks.policy_iteration import Flags, Responder
+from enumerator.repeated.game import Integers, RepeatedGame
+from enumerator.repeated.strategies import write_strategies
+
+_ADVICE = "Raise --max-time or lower --memory. Ties, long numbers and delta near 1 all add time."
+
+
+class BestResponse(NamedTuple):
+    player: int
+    """Counted from 0."""
+    opponents: tuple[str, ...]
+    response: str
+    tied: bool
+
+
+@dataclass(frozen=True, eq=False)
+class ResponseMap:
+    repeated: RepeatedGame
+    responses: tuple[Integers, ...]
+    """For each player, the number of the response, with an axis for each other player's strategy."""
+    tied: tuple[Flags, ...]
+    """Likewise: whether another action is just as good in some state. The lowest-numbered one was taken."""
+
+    @property
+    def counts(self) -> tuple[int, ...]:
+        return strategy_counts(self.repeated)
+
+    def write(self, player: int, numbers: Integers) -> list[str]:
+        return write_strategies(strategy_digits(self.repeated, player, numbers), self.repeated.game.shape[player])
+
+    def write_profiles(self, numbers: Integers) -> list[tuple[str, ...]]:
+        """A profile's number has its strategies' numbers as digits."""
+        strategies = np.unravel_index(numbers, self.counts)
+        return list(zip(*map(self.write, self.repeated.game.players, strategies), strict=True))
+
+    def edges(self, player: int, opponents: Integers | None = None) -> list[BestResponse]:
+        """Against the opponents at these flat positions, by default all."""
+        table = self.responses[player]
+        chosen = np.arange(table.size) if opponents is None else opponents
+        rivals = map(self.write, others(self.repeated, player), np.unravel_index(chosen, table.shape))
+        responses, tied = self.write(player, table.flat[chosen]), self.tied[player].flat[chosen].tolist()
+        return list(map(partial(BestResponse, player), zip(*rivals, strict=True), responses, tied))
+
+
+def response_map(repeated: RepeatedGame, budget: Budget) -> ResponseMap:
+    check_map_size(repeated)
+    tables = [_respond_to_all(repeated, player, budget) for player in responders(repeated)]
+    return _assemble(repeated, tables)
+
+
+def tabulated(repeated: RepeatedGame, edges: Iterable[tuple[int, Sequence[str], str, bool]]) -> ResponseMap:
+    """The map with these edges (player, opponents, response, tied): one for each opponent of `responders`."""
+    shapes = [_rival_counts(repeated, player) for player in responders(repeated)]
+    tables = [(np.full(shape, -1), np.zeros(shape, dtype=bool)) for shape in shapes]
+    for player, opponents, response, tied in edges:
+        place = tuple(map(partial(read_number, repeated), others(repeated, player), opponents))
+        tables[player][0][place], tables[player][1][place] = read_number(repeated, player, response), tied
+    if any((responses < 0).any() for responses, _ in tables):
+        raise ValueError("Some opponent has no edge.")
+    return _assemble(repeated, tables)
+
+
+def strict_plays(repeated: RepeatedGame, budget: Budget) -> Integers:
+    """The absorbing plays at a point, a row for each: one player responds to all, and the others must agree."""
+    players = repeated.game.players
+    first = max(players, key=lambda player: repeated.game.shape[player])
+    _check_opponents(repeated, first)
+    responder = [Responder(repeated, player) for player in players]
+    found = []
+    for plays in _all_opponents(repeated, first, responder[first].batch, budget):
+        own, tied = responder[first].respond(plays)
+        stride = prod(repeated.game.shape[first + 1 :])
+        plays[:, repeated.views[first]] += own * stride
+        plays = plays[~tied]
+        for player in others(repeated, first):
+            if len(plays):
+                own, tied = responder[player].respond(plays)
+                plays = plays[~tied & (own == repeated.strategies(plays, player)).all(axis=1)]
+        found.append(plays)
+    return np.concatenate(found).astype(repeated.actions.dtype)
+
+
+def responders(repeated: RepeatedGame) -> range:
+    """The players whose responses differ. Two players of a symmetric game share theirs; three see other orders."""
+    return range(1) if repeated.game.symmetric and len(repeated.game.shape) == 2 else repeated.game.players
+
+
+def others(repeated: RepeatedGame, player: int) -> list[int]:
+    return [other for other in repeated.game.players if other != player]
+
+
+def strategy_counts(repeated: RepeatedGame) -> tuple[int, ...]:
+    return tuple(actions**repeated.states for actions in repeated.game.shape)
+
+
+def strategy_digits(repeated: RepeatedGame, player: int, numbers: Integers) -> Integers:
+    """A row of actions for each number."""
+    return np.asarray(numbers[..., None] // _places(repeated, player) % repeated.game.shape[player])
+
+
+def strategy_numbers(repeated: RepeatedGame, player: int, digits: Integers) -> Integers:
+    return np.asarray(digits @ _places(repeated, player))
+
+
+def read_number(repeated: RepeatedGame, player: int, digits: str) -> int:
+    """The inverse of `ResponseMap.write`. Within the limits, more than ten actions leave a single state."""
+    actions = repeated.game.shape[player]
+    return int(digits, actions if 2 <= actions <= 10 else 10)
+
+
+def plays_of(repeated: RepeatedGame, profiles: Sequence[Integers]) -> Integers:
+    """A row for each profile, from an array of strategy numbers for each player."""
+    plays = np.zeros((len(profiles[0]), repeated.states), dtype=np.intp)
+    for player, numbers in enumerate(profiles):
+        plays *= repeated.game.shape[player]
+        if numbers.any():
+            plays += strategy_digits(repeated, player, numbers)[:, np.argsort(repeated.views[player])]
+    return plays
+
+
+def check_map_size(repeated: RepeatedGame) -> None:
+    if len(repeated.game.shape) < 2:
+        raise InputError("A best-response network needs two players or more. Use `responses` for this game.")
+    for player in repeated.game.players:
+        _check_opponents(repeated, player)
+
+
+def _check_opponents(repeated: RepeatedGame, player: int) -> None:
+    joint = repeated.width // repeated.game.shape[player]
+    if (count := joint**repeated.states) > limits.MAPPED_OPPONENTS:
+        raise InputError(
+            f"Player {player + 1} has {magnitude(count)} opponents to respond to, and the limit is "
+            f"{limits.MAPPED_OPPONENTS:,}. Lower --memory, or use `responses --opponent` for one opponent"
+            f"{further_commands(repeated)}."
+        )
+    if joint > limits.JOINT_ACTIONS:
+        raise InputError(
+            f"Player {player + 1}'s opponents have {joint:,} joint actions, and the limit is {limits.JOINT_ACTIONS}. "
+            "Use `equilibria` for the one-shot game."
+        )
+
+
+def _assemble(repeated: RepeatedGame, tables: list[tuple[Integers, Flags]]) -> ResponseMap:
+    responses, tied = zip(*tables * (len(repeated.game.shape) // len(tables)), strict=True)
+    return ResponseMap(repeated, responses, tied)
+
+
+def _respond_to_all(repeated: RepeatedGame, player: int, budget: Budget) -> tuple[Integers, Flags]:
+    responder, responses, ties = Responder(repeated, player), [], []
+    for plays in _all_opponents(repeated, player, responder.batch, budget):
+        own, tied = responder.respond(plays)
+        responses.append(strategy_numbers(repeated, player, own).astype(np.int32))
+        ties.append(tied)
+    shape = _rival_counts(repeated, player)
+    return np.concatenate(responses).reshape(shape), np.concatenate(ties).reshape(shape)
+
+
+def _all_opponents(repeated: RepeatedGame, player: int, batch: int, budget: Budget) -> Iterator[Integers]:
+    """In order and in batches, the plays of all opponents' profiles, with the player taking action 0."""
+    counts = _rival_counts(repeated, player)
+    counts.insert(player, 1)
+    for start in budget.track("Finding best responses", range(0, prod(counts), batch), _ADVICE):
+        profiles = np.arange(start, min(start + batch, prod(counts)))
+        yield plays_of(repeated, np.unravel_index(profiles, counts))
+
+
+def _rival_counts(repeated: RepeatedGame, player: int) -> list[int]:
+    return [strategy_counts(repeated)[other] for other in others(repeated, player)]
+
+
+def _places(repeated: RepeatedGame, player: int) -> Integers:
+    return repeated.game.shape[player] ** np.arange(repeated.states - 1, -1, -1)

@@ -1,0 +1,233 @@
+"""One profile as a report."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+from enumerator.algebra.polynomials import DELTA, value_of
+from enumerator.algebra.ratios import Ratio
+from enumerator.errors import excerpt
+from enumerator.game.game import RATES
+from enumerator.render import phrases
+from enumerator.render.document import Cell, Document, Line, Math, Table, View, counted, cut_note, without_blank_columns
+from enumerator.render.views.listing import undecided_tables
+from enumerator.repeated.check import Check, Path
+from enumerator.repeated.classes import behaviour
+from enumerator.repeated.punishment import Punishment
+from enumerator.repeated.verdicts import NOTIONS, Quantity, Verdict, Violation
+
+_LISTED_STATES = 3
+_LISTED_ACTIONS = 4
+_LISTED_ROUNDS = 24
+_LISTED_FORMULAS = 4
+
+
+class CheckView(View[Check]):
+    def json(self) -> dict[str, Any]:
+        check = self.result
+        return phrases.repeated_json(check.repeated) | {
+            "complete": check.complete,
+            "strategies": check.strategies,
+            "verdict": check.verdict,
+            **(
+                phrases.domain_json(check.domain) if check.domain else {"conditions": check.conditions, "witness": None}
+            ),
+            "violations": list(map(self._violation_json, check.violations)),
+            "joint": check.joint,
+            **self._verdicts_json(check.verdicts),
+            "symmetry": check.symmetry,
+            "behaviour": behaviour(check.cooperation),
+            "cooperation": check.cooperation,
+            "paths": list(map(self._path_json, check.paths)),
+            "stationary": check.stationary,
+            "stationary_limit": check.stationary_limit,
+            "stationary_in_epsilon": check.stationary_in_epsilon,
+            "q_values": {str(player): table for player, table in enumerate(check.q_values, start=1)},
+            "undecided": [entry._asdict() for entry in check.undecided],
+        }
+
+    def records(self) -> Iterator[Sequence[object]]:
+        yield ["player", "state", "action", "played", "q_value"]
+        for player, table in enumerate(self.result.q_values):
+            for (state, row), own in zip(table.items(), self._own_actions(player), strict=True):
+                yield from ([player + 1, state, action, action == own, value] for action, value in row.items())
+
+    def document(self, limit: int) -> Document:
+        check = self.result
+        names = (excerpt(line, 70) for line in map(str, phrases.Namer(check.repeated).profile(check.strategies)))
+        facts = [*phrases.repeated_facts(check.repeated), *(("Strategy", name) for name in names)]
+        if classes := ", ".join(filter(None, (check.symmetry, behaviour(check.cooperation)))):
+            facts.append(("Class", classes))
+        if check.domain and check.domain.conditions:
+            facts += [("When" * (not i), line) for i, line in enumerate(phrases.domain_lines(check.domain))]
+            facts.append(("Witness", phrases.point(check.domain.witness)))
+        tables = [
+            self._violations(limit),
+            self._paths(),
+            self._verdicts(),
+            self._punishments(),
+            *(self._q_values(p, limit) for p in check.repeated.game.players[: 1 if check.symmetry == "Sym" else None]),
+            self._distribution(),
+        ]
+        longest = max(len(check.violations), check.repeated.states, *(len(table.rows) for table in tables))
+        return Document(
+            f"{check.repeated.game.name}: {self._headline()}",
+            facts,
+            [
+                *(without_blank_columns(Table(t.columns, t.rows[:limit], t.title)) for t in tables if t.rows),
+                *undecided_tables(check.undecided, limit),
+            ],
+            cut_note(longest, limit, "rows of the longest table"),
+        )
+
+    @cached_property
+    def _labels(self) -> list[dict[int, str]]:
+        """For each player, a state's label in that player's own view."""
+        repeated = self.result.repeated
+        return [
+            dict(zip(view, repeated.state_labels(p), strict=True)) for p, view in enumerate(repeated.views.tolist())
+        ]
+
+    def _own_actions(self, player: int) -> list[str]:
+        game, play = self.result.repeated.game, self.result.play
+        return [game.actions[player][game.outcomes[play[state]][player]] for state in self._labels[player]]
+
+    def _violation_json(self, violation: Violation) -> dict[str, Any]:
+        player, state, action, gain = violation
+        return {
+            "player": player + 1,
+            "state": self._labels[player][state],
+            "action": self.result.repeated.game.actions[player][action],
+            "gain": gain,
+            "tie": _is_zero(gain),
+        }
+
+    def _verdicts_json(self, verdicts: Sequence[Verdict] | None) -> dict[str, Any]:
+        return (
+            dict(zip(NOTIONS, map(self._verdict_json, verdicts), strict=True)) if verdicts else dict.fromkeys(NOTIONS)
+        )
+
+    def _verdict_json(self, verdict: Verdict) -> dict[str, Any]:
+        return {
+            "holds": verdict.holds,
+            "largest_gain": verdict.largest_gain,
+            "failing_states": [{"player": player + 1, "state": label} for player, label in self._failing(verdict)],
+            "delta": None if verdict.discounts is None else list(map(vars, verdict.discounts)),
+        }
+
+    def _failing(self, verdict: Verdict) -> list[tuple[int, str]]:
+        """The largest gain first."""
+        return list(dict.fromkeys((v.player, self._labels[v.player][v.state]) for v in verdict.violations))
+
+    def _path_json(self, path: Path) -> dict[str, Any]:
+        verdicts = self._verdicts_json(path.verdicts)
+        del verdicts["absorbing"]  # it does not depend on the path
+        found = {"states": [self._labels[0][state] for state in path.states], **phrases.cycle_json(path.cycle)}
+        return found | verdicts | ({"punishment": self._punishment_json(path.punishment)} if path.punishment else {})
+
+    def _punishment_json(self, after: Punishment) -> dict[str, Any]:
+        repeated = self.result.repeated
+        return vars(after) | {
+            "player": after.player + 1,
+            "action": repeated.game.actions[after.player][after.action],
+            "outcomes": list(map(repeated.outcome_label, after.outcomes)),
+        }
+
+    def _headline(self) -> str:
+        check = self.result
+        if check.verdict is None:
+            return "undecided"
+        ties = check.violations and all(_is_zero(violation.gain) for violation in check.violations)
+        if not check.repeated.game.free(RATES):
+            return "absorbing" if check.domain else "not absorbing" + ", because of a tie" * bool(ties)
+        return f"{check.verdict} absorbing" + ", because of a tie" * bool(ties)
+
+    def _violations(self, limit: int) -> Table:
+        check = self.result
+        rows: list[list[Cell]] = [
+            [str(v["player"]), v["state"], v["action"], "0, a tie" if v["tie"] else _value(v["gain"])]
+            for v in map(self._violation_json, check.violations[:limit])
+        ]
+        title = "At each point, one of these deviations gains or ties" if check.joint else "Deviations that gain or tie"
+        return Table(["Player", "State", "Action", "Gain"], rows, title)
+
+    def _paths(self) -> Table:
+        rows: list[list[Cell]] = [[self._start(path), phrases.cycle_line(path.cycle)] for path in self.result.paths]
+        return Table(["From", "Cycle: average payoff"], rows, "Play")
+
+    def _start(self, path: Path) -> str:
+        return self._labels[0][path.states[0]]
+
+    def _verdicts(self) -> Table:
+        rows: list[list[Cell]] = []
+        for path in self.result.paths:
+            for notion, verdict in zip(phrases.NOTION_NAMES, path.verdicts or (), strict=False):
+                everywhere = notion == phrases.NOTION_NAMES[0]
+                if (not everywhere or not rows) and (verdict.holds is not None or verdict.discounts is not None):
+                    rows.append([notion, "any" if everywhere else self._start(path), *self._verdict_cells(verdict)])
+        return Table(["Notion", "From", "Holds", "Largest gain", "Fails for", "Holds for"], rows, "Verdicts")
+
+    def _verdict_cells(self, verdict: Verdict) -> list[Cell]:
+        failing: list[Line] = [f"player {player + 1} in {label}" for player, label in self._failing(verdict)]
+        if len(failing) > _LISTED_STATES:
+            failing[_LISTED_STATES - 1 :] = [f"and {len(failing) - _LISTED_STATES + 1:,} more"]
+        discounts: list[Line] = [phrases.interval_line(DELTA, d, not i) for i, d in enumerate(verdict.discounts or ())]
+        return [
+            {True: "yes", False: "no", None: ""}[verdict.holds],
+            "" if verdict.largest_gain is None else _value(verdict.largest_gain),
+            failing,
+            "no δ" if verdict.discounts == () else discounts,
+        ]
+
+    def _punishments(self) -> Table:
+        rows: list[list[Cell]] = []
+        for path in self.result.paths:
+            if after := path.punishment:
+                shown = self._punishment_json(after)
+                rounds = " → ".join(shown["outcomes"][:_LISTED_ROUNDS]) + " → …"
+                ending = f"{'returns' if after.returns else 'enters another cycle'} after"
+                rows.append(
+                    [
+                        self._start(path),
+                        f"player {shown['player']} to {shown['action']}",
+                        [rounds, f"{ending} {counted(after.settles_after, 'round')}"],
+                        _value(after.gain),
+                    ]
+                )
+        return Table(["From", "Deviation", "Play", "Gain"], rows, "After one deviation")
+
+    def _q_values(self, player: int, limit: int) -> Table:
+        check = self.result
+        actions = check.repeated.game.actions[player]
+        listed = actions if len(actions) <= _LISTED_ACTIONS else ()
+        rows: list[list[Cell]] = []
+        for (state, label), own in zip(self._labels[player].items(), self._own_actions(player)[:limit], strict=False):
+            row = dict(zip(actions, check.q_row(player, state), strict=True))
+            rows.append([label, own, *(_value(row[action]) for action in listed or [own])])
+        owner = "" if check.symmetry == "Sym" else f" of player {player + 1}"
+        columns = [f"Q({action})" for action in listed] or ["Its Q-value"]
+        return Table(["State", "Plays", *columns], rows, f"Q-values{owner}")
+
+    def _distribution(self) -> Table:
+        check = self.result
+        epsilon = check.repeated.exploration
+        # Past a few states the closed forms fill pages, so only JSON holds them.
+        formulas = check.stationary_in_epsilon if check.repeated.states <= _LISTED_FORMULAS else None
+        exploring = check.stationary if epsilon.is_constant() and not epsilon.is_zero() else formulas
+        rows: list[list[Cell]] = [
+            [state, _value(exploring[state]) if exploring else "", _value(share)]
+            for state, share in check.stationary_limit.items()
+            if share or exploring
+        ]
+        return Table(["State", "Share", "As ε → 0"], rows, "Stationary distribution")
+
+
+def _is_zero(value: Quantity) -> bool:
+    return value == 0 if isinstance(value, Fraction) else value.numerator.is_zero()
+
+
+def _value(value: Quantity) -> Math:
+    if isinstance(value, Ratio) and value.numerator.is_constant() and value.denominator.is_one():
+        value = value_of(value.numerator)
+    return Math(phrases.short(value) if isinstance(value, Fraction) else str(value))

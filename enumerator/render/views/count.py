@@ -1,0 +1,116 @@
+"""Counts of absorbing pairs, at a point and on a grid."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from typing import Any
+
+from enumerator.census.count import Count, CountGrid, Sustained
+from enumerator.errors import magnitude
+from enumerator.render import phrases
+from enumerator.render.document import Cell, Document, Line, Math, Table, View, counted, cut_note, percent
+from enumerator.render.views.listing import profile_fields, profile_records, profile_tables
+
+_CYCLE_COLUMNS = ("count", "cycle", "pairs", "payoff_1", "payoff_2", "profit_gain")
+
+
+class CountView(View[Count]):
+    def json(self) -> dict[str, Any]:
+        result = self.result
+        samples = {"seed": result.seed, "samples": list(map(profile_fields, result.samples))}
+        return phrases.repeated_json(result.repeated) | {
+            "complete": True,
+            **_count_json(result),
+            **({} if result.seed is None else samples),
+        }
+
+    def records(self) -> Iterator[Sequence[object]]:
+        """The samples if any were asked for, and otherwise the cycles."""
+        if self.result.seed is not None:
+            yield from profile_records(self.result.repeated, self.result.samples)
+        else:
+            yield _CYCLE_COLUMNS
+            yield from _cycle_records(self.result)
+
+    def document(self, limit: int) -> Document:
+        result, repeated = self.result, self.result.repeated
+        rows: list[list[Cell]] = [
+            [phrases.cycle_line(entry.cycle), f"{entry.pairs:,}", percent(Fraction(entry.pairs, result.count))]
+            for entry in result.cycles[:limit]
+        ]
+        cycles = Table(["Play: average payoff", "Pairs", "Share"], rows, "Cycles of play, the most profitable first")
+        drawn = f"{counted(len(result.samples), 'pair')} drawn uniformly with seed {result.seed}"
+        return Document(
+            f"{repeated.game.name}: {counted(result.count, 'absorbing pair')}",
+            [*phrases.repeated_facts(repeated), ("All pairs", magnitude(repeated.width**repeated.states))],
+            [*([cycles] if rows else []), *profile_tables(repeated, result.samples[:limit], drawn)],
+            [
+                *cut_note(len(result.cycles), limit, "cycles"),
+                *cut_note(len(result.samples), limit, "samples"),
+                *self._conclusion(),
+            ],
+        )
+
+    def _conclusion(self) -> Iterator[Line]:
+        if not self.result.count:
+            yield "In every pair some deviation gains or ties, and a tie is not absorbing. `check` shows where."
+            return
+        if steady := self.result.best_steady:
+            yield f"The most profitable outcome that can be held round after round is {steady.cycle.labels[0]}."
+        yield "The counts are exact. A pair can have several cycles, and counts for each."
+
+
+class CountGridView(View[CountGrid]):
+    def json(self) -> dict[str, Any]:
+        grid = self.result
+        return phrases.repeated_json(grid.repeated) | {
+            "vary": grid.names,
+            "complete": grid.complete,
+            "points": [{"at": grid.at(point), **_count_json(point)} for point in grid.points],
+            "undecided": [{"at": values, "reason": "the time ran out"} for values in grid.undecided],
+        }
+
+    def records(self) -> Iterator[Sequence[object]]:
+        grid = self.result
+        yield [*grid.names, *_CYCLE_COLUMNS]
+        for point in grid.points:
+            yield from ([*grid.at(point).values(), *record] for record in _cycle_records(point))
+        for values in grid.undecided:
+            yield [*values.values(), "undecided", *[None] * (len(_CYCLE_COLUMNS) - 1)]
+
+    def document(self, limit: int) -> Document:
+        grid = self.result
+        rows: list[list[Cell]] = [
+            [
+                *(Math(phrases.short(value)) for value in grid.at(point).values()),
+                f"{point.count:,}",
+                f"{len(point.cycles):,}",
+                [phrases.cycle_line(entry.cycle) for entry in point.cycles[:1]],
+            ]
+            for point in grid.points[:limit]
+        ]
+        columns: list[Line] = [*map(Math, grid.names), "Pairs", "Cycles", "Most profitable play: average payoff"]
+        left = Table(["Point"], [[phrases.point(values)] for values in grid.undecided[:limit]], "Undecided")
+        unfinished = f"Incomplete: the time ran out with {counted(len(grid.undecided), 'point')} left."
+        return Document(
+            f"{grid.repeated.game.name}: absorbing pairs at {counted(len(grid.points), 'point')}",
+            phrases.repeated_facts(grid.repeated),
+            [table for table in (Table(columns, rows), left) if table.rows],
+            [
+                *cut_note(len(grid.points), limit, "points"),
+                "The counts are exact." if grid.complete else f"{unfinished} Run it again to go on from here.",
+            ],
+        )
+
+
+def _count_json(result: Count) -> dict[str, Any]:
+    cycles = [phrases.cycle_json(entry.cycle) | {"count": entry.pairs} for entry in result.cycles]
+    return {"count": result.count, "cycles": cycles}
+
+
+def _cycle_records(result: Count) -> list[list[object]]:
+    """Each row repeats the total, and a total of 0 gets a row of its own."""
+
+    def record(entry: Sustained) -> list[object]:
+        return [result.count, ",".join(entry.cycle.labels), entry.pairs, *entry.payoffs, entry.cycle.profit_gain]
+
+    return list(map(record, result.cycles)) or [[0, *[None] * (len(_CYCLE_COLUMNS) - 1)]]

@@ -1,0 +1,242 @@
+"""Where learners ended, at one point or on a grid."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from enumerator.algebra.polynomials import EPSILON
+from enumerator.errors import excerpt
+from enumerator.learning.estimates import CONFIDENCE, Mean, Share
+from enumerator.learning.experiment import Experiment, Grid, Performance, Run
+from enumerator.learning.jobs import Plan
+from enumerator.learning.theory import Prediction, has_basins
+from enumerator.render import phrases
+from enumerator.render.document import (
+    Cell,
+    Document,
+    Line,
+    Math,
+    Table,
+    View,
+    counted,
+    cut_note,
+    percent,
+    without_blank_columns,
+)
+from enumerator.render.views.learn_json import (
+    by_player,
+    experiment_json,
+    fixed_values,
+    outcome_basins,
+    plan_json,
+    settings_json,
+)
+from enumerator.repeated.verdicts import NOTIONS
+
+NOTION_NAMES = dict(zip(NOTIONS, phrases.NOTION_NAMES, strict=True))
+
+_ALGORITHMS = {"batch": "sample-batch", "online": "online", "boltzmann": "Boltzmann"}
+SHOWN_STATES = 16  # longer strategies are unreadable, so runs are grouped by the cycle that they play
+_INTERVALS = f"Brackets hold {CONFIDENCE:.0%} confidence intervals."
+_VERDICT_COLUMNS = ("Settled", "Absorbing", "Nash", "One-shot")
+_RESUME = "The same command resumes the sweep."
+_CSV_HEADER = (
+    *("strategies", "runs", "share", "low", "high", "settled_runs", "absorbing"),
+    *("nash_on_path_runs", "one_shot_on_path_runs", "basin", "greedy_basin"),
+)
+
+
+class ExperimentView(View[Experiment]):
+    def json(self) -> dict[str, Any]:
+        return plan_json(self.result.plan) | experiment_json(self.result)
+
+    def records(self) -> Iterator[Sequence[object]]:
+        yield _CSV_HEADER
+        for outcome in self.result.outcomes:
+            strategies, runs, share, interval, *counts = outcome
+            yield [strategies, runs, share, *interval, *counts, *outcome_basins(self.result, outcome).values()]
+
+    def document(self, limit: int) -> Document:
+        point, repeated = self.result, self.result.plan.repeated
+        title, tables, notes = f"{repeated.game.name}: {counted(point.runs, 'run')}", [], []
+        if point.runs:
+            listing = self._outcomes() if repeated.states <= SHOWN_STATES else self._cycles()
+            shown = without_blank_columns(replace(listing, rows=listing.rows[:limit]))
+            tables = [self._summary(), self._performance(), shown]
+            notes = [*cut_note(len(listing.rows), limit), _INTERVALS, *_caveats(point)]
+        notes += [f"Undecided at --max-time: {'; '.join(point.undecided)}. {_RESUME}"] * (not point.complete)
+        return Document(title, [*_facts(point.plan), ("Steps", f"{point.steps:,} in all")], tables, notes)
+
+    def _summary(self) -> Table:
+        point, predictions = self.result, self.result.predictions
+        exact = {"Absorbing": [percent(prediction.absorbed) for prediction in predictions]}
+        if point.plan.settings.algorithm == "batch":
+            exact["Did not settle"] = [percent(prediction.cycling) for prediction in predictions]
+        shares = {"Did not settle": point.unsettled, **{NOTION_NAMES[n]: s for n, s in point.verdicts.items()}}
+        shares["First batch best-responded"] = point.agreement
+        rows: list[list[Cell]] = [
+            [name, f"{share.runs:,}", _share(share), *exact.get(name, [""] * len(predictions))]
+            for name, share in shares.items()
+            if share
+        ]
+        return Table(["", "Runs", "Share", *map(_basin_heading, predictions)], rows, "Verdicts")
+
+    def _performance(self) -> Table:
+        final, learning = _measures(self.result.final), _measures(self.result.learning)
+        rows: list[list[Cell]] = [[name, _mean(value), _mean(learning[name])] for name, value in final.items() if value]
+        return Table(["", "Final greedy play", "While learning"], rows, "Averages")
+
+    def _outcomes(self) -> Table:
+        point, predictions = self.result, self.result.predictions
+        namer = phrases.Namer(point.plan.repeated)
+        rows: list[list[Cell]] = [
+            [
+                namer.profile(outcome.strategies),
+                _share(Share(outcome.runs, outcome.share, outcome.interval)),
+                _mean_mixture(point.by_profile[outcome.strategies], point.plan),
+                _some(outcome.settled_runs, outcome.runs),
+                "yes" if outcome.absorbing else "no",
+                _some(outcome.nash_on_path_runs, outcome.runs),
+                _some(outcome.one_shot_on_path_runs, outcome.runs),
+                *(_basin(prediction, outcome.strategies) for prediction in predictions),
+            ]
+            for outcome in point.outcomes
+        ]
+        for strategies in _unreached(point):
+            rows.append([namer.profile(strategies), "no run", *[""] * 5, *(_basin(p, strategies) for p in predictions)])
+        columns = ["Strategies", "Share", "Mean probabilities", *_VERDICT_COLUMNS, *map(_basin_heading, predictions)]
+        return Table(columns, rows, "Final profiles")
+
+    def _cycles(self) -> Table:
+        rows: list[list[Cell]] = [
+            [
+                excerpt(" → ".join(cycle.labels)),
+                _share(share),
+                *(_some(sum(getattr(run, name) for run in runs), len(runs)) for name in ("settled", *NOTIONS)),
+            ]
+            for cycle, share, runs in self.result.cycles
+        ]
+        return Table(["Cycle", "Share", *_VERDICT_COLUMNS], rows, "Final play")
+
+
+class GridView(View[Grid]):
+    def json(self) -> dict[str, Any]:
+        grid, first = self.result, self.result.points[0].plan
+        return plan_json(first) | {
+            "complete": grid.complete,
+            "runs": grid.runs,
+            "steps": grid.steps,
+            "points": [{"at": point.plan.varied, **experiment_json(point)} for point in grid.points],
+            "undecided": [{"at": p.plan.varied, "undecided": p.undecided} for p in grid.points if not p.complete],
+        }
+
+    def records(self) -> Iterator[Sequence[object]]:
+        yield [*self.result.points[0].plan.varied, *_CSV_HEADER]
+        for point in self.result.points:
+            _, *rows = ExperimentView(point).records()
+            yield from ([*point.plan.varied.values(), *row] for row in rows)
+
+    def document(self, limit: int) -> Document:
+        grid, first = self.result, self.result.points[0]
+        rows: list[list[Cell]] = []
+        for point in grid.points[:limit]:
+            final = _measures(point.final)
+            rows.append(
+                [
+                    *(f"{float(value):g}" for value in point.plan.varied.values()),
+                    "" if grid.complete else f"{point.runs:,}",
+                    *(_share(share, "\n") for share in (point.unsettled, *point.verdicts.values())),
+                    *(percent(p.absorbed) if p else "" for p in (point.basins, point.greedy_basins)),
+                    *(_mean(final.get(name), "\n") for name in ("Cooperation", "Profit gain Δ", "Payoff 1")),
+                ]
+            )
+        columns: list[Line] = [*map(Math, first.plan.varied), "Runs", "Unsettled", "Absorbing", "Nash", "One-shot"]
+        columns += ["Exact, own ε", "Exact, ε = 0", "Cooperation", "Δ", "Payoff 1"]
+        notes: list[Line] = [*cut_note(len(grid.points), limit, "points"), _INTERVALS]
+        notes += ["Exact is the total basin of the absorbing profiles."] * bool(first.greedy_basins)
+        notes += [f"Some points are undecided at --max-time. {_RESUME}"] * (not grid.complete)
+        return Document(
+            f"{first.plan.repeated.game.name}: {counted(grid.runs, 'run')} at {counted(len(grid.points), 'point')}",
+            _facts(*(point.plan for point in grid.points)),
+            [without_blank_columns(Table(columns, rows))],
+            notes,
+        )
+
+
+def _unreached(point: Experiment) -> list[tuple[str, ...]]:
+    """The profiles with a basin that no run ended in, the largest basin first."""
+    basins = {s: basin for p in point.predictions for s, basin in (p.weak | p.absorbing).items()}
+    return sorted(basins.keys() - {o.strategies for o in point.outcomes}, key=lambda s: (-basins[s], s))
+
+
+def _mean_mixture(runs: Sequence[Run], plan: Plan) -> list[Line]:
+    ends = [run.trace[-1] for run in runs if run.trace is not None]
+    mixtures = by_player(np.mean(ends, axis=0), plan) if ends else []
+    return [", ".join(f"{chance:.3f}" for chance in mixture) for mixture in mixtures]
+
+
+def _facts(*plans: Plan) -> list[tuple[str, Line]]:
+    """What the plans have in common."""
+    plan, repeated, each = plans[0], plans[0].repeated, list(map(settings_json, plans))
+    shared = {name: value for name, value in each[0].items() if all(own[name] == value for own in each)}
+    settings = ", ".join(f"{name} {_setting(value)}" for name, value in shared.items())
+    learner = f"{_ALGORITHMS[plan.settings.algorithm]} {phrases.LEARNERS[repeated.learner]}"
+    facts = dict(phrases.repeated_facts(repeated))
+    facts.update(
+        {"At": phrases.point(fixed_values(plan)), "Learner": learner, "Settings": f"{settings}, seed {plan.seed}"}
+    )
+    return [(label, line) for label, line in facts.items() if line]
+
+
+def _caveats(point: Experiment) -> Iterator[Line]:
+    plan = point.plan
+    epsilon = float(plan.repeated.game.fixed[EPSILON])
+    yield f"Verdicts are exact, at ε = {epsilon:g}; Nash and one-shot judge the path from each run's last state."
+    if point.greedy_basins:
+        yield "Basins are exact, for simultaneous best responses from uniformly random strategies."
+    elif not has_basins(plan.repeated):
+        yield "Exact basins are left out for a game of this size."
+    if plan.settings.algorithm == "batch" and point.basins and point.unsettled:
+        low, high = point.unsettled.interval
+        if not low <= point.basins.cycling <= high:
+            yield "The runs differ from the basins. Those assume that no batch errs, which takes a large --batch."
+
+
+def _measures(performance: Performance | None) -> dict[str, Mean | None]:
+    if performance is None:
+        return {}
+    payoffs = {f"Payoff {player}": payoff for player, payoff in enumerate(performance.payoffs, start=1)}
+    return {"Cooperation": performance.cooperation, **payoffs, "Profit gain Δ": performance.profit_gain}
+
+
+def _setting(value: str | float | Fraction) -> str:
+    return f"{value:,}" if isinstance(value, int) else value if isinstance(value, str) else f"{float(value):g}"
+
+
+def _basin_heading(prediction: Prediction) -> str:
+    return f"Basin, ε = {float(prediction.epsilon):g}"
+
+
+def _basin(prediction: Prediction, strategies: tuple[str, ...]) -> str:
+    return percent(prediction.basin(strategies)) + " (weak)" * (strategies in prediction.weak)
+
+
+def _share(share: Share | None, gap: str = " ") -> Cell:
+    if share is None:
+        return ""
+    low, high = (100 * end for end in share.interval)
+    return [*f"{percent(share.share)}{gap}[{low:.1f}, {high:.1f}]".split("\n")]
+
+
+def _mean(value: Mean | None, gap: str = " ") -> Cell:
+    if value is None:
+        return ""
+    interval = f"{gap}[{value.interval[0]:.4g}, {value.interval[1]:.4g}]" if value.interval else ""
+    return [*f"{value.mean:.4g}{interval}".split("\n")]
+
+
+def _some(count: int, total: int) -> str:
+    return "yes" if count == total else f"{count:,} of {total:,}" if count else "no"
