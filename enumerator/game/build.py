@@ -25,6 +25,7 @@ def make_game(
     cooperate: Outcome | None = None,
     description: str = "",
     ring: Ring | None = None,
+    mirrored: bool = False,
 ) -> Game:
     """`payoffs` has a row for each outcome, the last player's action changing fastest.
 
@@ -38,7 +39,8 @@ def make_game(
     for outcome, row in zip(product(*labels), payoffs, strict=True):
         with errors_in(f"the payoff at ({', '.join(outcome)})"):
             rows.append(tuple(to_polynomial(cell, ring) for cell in row))
-    return restrict(Game(name, ring, labels, tuple(rows), cooperate=cooperate, description=description), assume)
+    game = Game(name, ring, labels, tuple(rows), cooperate=cooperate, description=description, mirrored=mirrored)
+    return restrict(game, assume)
 
 
 def check_shape(shape: Sequence[int]) -> None:

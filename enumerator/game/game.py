@@ -57,6 +57,8 @@ class Game:
     description: str = ""
     tree: Tree | None = None
     """The tree whose normal form this is, if the game was given as one."""
+    mirrored: bool = False
+    """Whether the source gave only the row player's matrix, from which the column player's was derived."""
     pricing: bool = False
     """Whether the actions are prices, so that reports give the profit gain Δ."""
     nash_profit: Fraction | None = None

@@ -291,3 +291,11 @@ def test_a_damaged_file_gives_a_whole_game_or_a_message(read, suffix):
         else:
             assert list(map(len, game.payoffs)) == [len(game.shape)] * len(game.outcomes)
     assert 0 < refused < 300
+
+
+def test_a_game_records_whether_one_matrix_was_taken_as_symmetric(read):
+    matrix = np.array([[3, 0], [5, 1]])
+    single = [read("csv", "3,0\n5,1"), read("toml", "payoffs = [[3, 0], [5, 1]]"), enumerator.from_arrays(matrix)]
+    both = [read("csv", "3;3,0;5\n5;0,1;1"), enumerator.from_arrays(matrix, matrix.T), enumerator.load("horse")]
+    assert [game.mirrored for game in single + both] == [True] * 3 + [False] * 3
+    assert enumerator.load("pd", at="T=5").mirrored

@@ -63,11 +63,12 @@ def _game(name: str, rows: Rows, delimiter: str) -> Game:
     plain = number_style([payoff for cell in cells for payoff in cell], delimiter)
     payoffs = [list(map(plain, cell)) for cell in cells]
     if not paired:
-        _, payoffs = read_payoffs(
+        _, payoffs, _ = read_payoffs(
             [[own for (own,) in payoffs[i : i + shape[1]]] for i in range(0, len(cells), shape[1])]
         )
     numbered = read_actions(None, shape)
-    return make_game(name, [matrix.row_labels or numbered[0], matrix.column_labels or numbered[1]], payoffs)
+    actions = [matrix.row_labels or numbered[0], matrix.column_labels or numbered[1]]
+    return make_game(name, actions, payoffs, mirrored=not paired)
 
 
 def _without_player_name(rows: Rows) -> Rows:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from decimal import Decimal
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
 from enumerator import limits
 from enumerator.errors import InputError, excerpt, unknown
@@ -14,22 +14,29 @@ from enumerator.game.game import Outcome
 _NOT_NUMBERS = {"nan", "inf", "infinity", "na", "n/a", "null", "none", "true", "false"}
 
 
-def read_payoffs(nested: Any) -> tuple[list[int], list[list[str]]]:
-    """The action counts and each outcome's payoffs, from a symmetric game's matrix or a list for each player."""
+class Payoffs(NamedTuple):
+    shape: list[int]
+    by_outcome: list[list[str]]
+    mirrored: bool
+
+
+def read_payoffs(nested: Any) -> Payoffs:
+    """From a symmetric game's matrix or a list for each player."""
     shape, cells = flatten(nested, "payoffs")
     if len(shape) < 2:
         raise InputError("payoffs must be a matrix: a list of rows, each a list of payoffs.")
     if len(shape) == 2 and shape[0] == shape[1]:
         size = shape[0]
         check_shape(shape)
-        return shape, [[cells[i * size + j], cells[j * size + i]] for i in range(size) for j in range(size)]
+        pairs = [[cells[i * size + j], cells[j * size + i]] for i in range(size) for j in range(size)]
+        return Payoffs(shape, pairs, mirrored=True)
     *shape, players = shape
     if players != len(shape):
         raise InputError(
             f"payoffs has the shape {shape_text([*shape, players])}. A symmetric game needs a square "
             "matrix. Any other game nests once for each player and ends in a list of each player's payoff."
         )
-    return shape, [cells[start : start + players] for start in range(0, len(cells), players)]
+    return Payoffs(shape, [cells[start : start + players] for start in range(0, len(cells), players)], mirrored=False)
 
 
 def flatten(nested: Any, place: str) -> tuple[list[int], list[str]]:

@@ -23,8 +23,8 @@ def parse_toml(text: str, default_name: str) -> Game:
     if "tree" in table:
         game = read_tree(name, table["tree"])
     else:
-        shape, payoffs = read_payoffs(table["payoffs"])
-        game = make_game(name, read_actions(table.get("actions"), shape), payoffs)
+        shape, payoffs, mirrored = read_payoffs(table["payoffs"])
+        game = make_game(name, read_actions(table.get("actions"), shape), payoffs, mirrored=mirrored)
     game = replace(
         game,
         cooperate=read_cooperate(table.get("cooperate"), list(map(list, game.actions))),

@@ -27,8 +27,9 @@ def from_arrays(*arrays: Any, actions: Sequence[Any] | None = None, **details: U
     Entries are numbers or expressions, and a float counts as the decimal that it prints as.
     """
     if len(arrays) == 1:
-        shape, payoffs = read_payoffs(_plain(arrays[0]))
+        shape, payoffs, mirrored = read_payoffs(_plain(arrays[0]))
     else:
+        mirrored = False
         flat = [flatten(_plain(array), f"player {number}'s array") for number, array in enumerate(arrays, start=1)]
         shape = flat[0][0] if flat else []
         if len(shape) != len(arrays) or any(own != shape for own, _ in flat):
@@ -37,7 +38,7 @@ def from_arrays(*arrays: Any, actions: Sequence[Any] | None = None, **details: U
                 f"{', '.join(shape_text(own) for own, _ in flat)}. Index every array by player 1's action first."
             )
         payoffs = [list(row) for row in zip(*(cells for _, cells in flat), strict=True)]
-    return _game(read_actions(_plain(actions), shape), payoffs, **details)
+    return replace(_game(read_actions(_plain(actions), shape), payoffs, **details), mirrored=mirrored)
 
 
 def from_function(payoff: Callable[..., Any], *actions: Iterable[Any], **details: Unpack[Details]) -> Game:
