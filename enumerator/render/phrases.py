@@ -12,19 +12,23 @@ from flint import fmpz
 from enumerator.algebra.conditions import Condition
 from enumerator.algebra.intervals import Interval
 from enumerator.algebra.numbers import Algebraic, Number, Point
-from enumerator.algebra.polynomials import EPSILON, Polynomial, value_of, write
+from enumerator.algebra.polynomials import EPSILON, Polynomial, rational, value_of, write
 from enumerator.game.game import Game
 from enumerator.render.document import Line, Math, joined
+from enumerator.repeated.classes import behaviour
 from enumerator.repeated.cycles import Cycle
 from enumerator.repeated.game import RepeatedGame
 from enumerator.repeated.profiles import Domain
 from enumerator.repeated.strategies import strategy_names
+from enumerator.smt.threshold import Threshold
 
 LEARNERS = {"q": "Q-learning", "sarsa": "Expected SARSA"}
 NOTION_NAMES = ("Absorbing", "Nash on the path", "One-shot on the path")
+BEHAVIOURS = ("CC", "partial CC", "NCC")
 _LISTED_STATES = 9
 _LISTED_ACTIONS = 8
 _SHORT_CHARACTERS = 9
+_SHORT_SURD_CHARACTERS = 16
 
 
 def game_json(game: Game) -> dict[str, Any]:
@@ -88,14 +92,20 @@ def repeated_facts(repeated: RepeatedGame) -> list[tuple[str, Line]]:
 def number(value: Number) -> str:
     """A plain formula for a number. One that needs more than a square root is rounded."""
     if isinstance(value, Fraction):
-        return str(value)
-    return _surd(value) or f"{float(value):.6g}..."
+        plain = _is_short(value) or value.denominator == 1
+        return f"{rational(value)}" if plain else f"{rational(value)} ({decimal(value)})"
+    if (surd := _surd(value)) is None:
+        return f"{float(value):.6g}..."
+    return surd if len(surd) <= _SHORT_SURD_CHARACTERS else f"{surd} (~={float(value):.6g})"
 
 
 def short(value: Fraction) -> str:
     """A fraction that is easy to read, or else its first digits."""
-    if len(str(value)) <= _SHORT_CHARACTERS:
-        return str(value)
+    return str(value) if _is_short(value) else decimal(value)
+
+
+def decimal(value: Fraction) -> str:
+    """Six digits, marked if that rounds it."""
     rounded = Context(prec=6).divide(value.numerator, value.denominator)
     return f"{rounded:g}" if Fraction(rounded) == value else f"~={rounded:g}"
 
@@ -114,9 +124,16 @@ def domain_lines(domain: Domain) -> list[Line]:
     if solved.parameter and domain.conditions:
         restated = [interval_line(solved.parameter, part, first=not i) for i, part in enumerate(solved.intervals)]
     else:
-        restated = [(Math(str(threshold)),) for threshold in solved.thresholds]
+        restated = [(_threshold(threshold),) for threshold in solved.thresholds]
     opening = "that is, " if solved.parameter or len(restated) == len(written) else "so "
     return [*written, *((opening, *line) if not i else line for i, line in enumerate(restated))]
+
+
+def _threshold(threshold: Threshold) -> Math:
+    bound = threshold.bound
+    if bound.numerator.is_constant() and bound.denominator.is_constant() and not _is_short(bound.at({})):
+        return Math(f"{threshold} ({decimal(bound.at({}))})")
+    return Math(str(threshold))
 
 
 def interval_line(name: str, interval: Interval, first: bool = True) -> tuple[str | Math, ...]:
@@ -126,6 +143,21 @@ def interval_line(name: str, interval: Interval, first: bool = True) -> tuple[st
     single = interval.low is not None and interval.low == interval.high
     text = f"{name} = {number(interval.low)}" if single and interval.low is not None else f"{low}{name}{high}"
     return ("" if first else "or ", Math(text))
+
+
+def behaviour_class(cooperation: Fraction | None) -> str | None:
+    """One of `BEHAVIOURS`. Reports count apart the two kinds of profile that JSON calls CC."""
+    return "partial CC" if cooperation and cooperation < 1 else behaviour(cooperation)
+
+
+def behaviour_label(cooperation: Fraction | None) -> str:
+    """`CC`, `NCC`, or `CC 1/9` for cooperation in that share of the rounds."""
+    return f"CC {short(cooperation)}" if cooperation and cooperation < 1 else behaviour(cooperation) or ""
+
+
+def play_heading(repeated: RepeatedGame) -> str:
+    """Cycles and their payoffs leave exploration out, which needs saying if there is any."""
+    return "Play" if repeated.exploration.is_zero() else "Play without exploration"
 
 
 @lru_cache(maxsize=4096)
@@ -157,6 +189,11 @@ class Namer:
         """A line for each player, or one line if all read the same."""
         written: list[Line] = [self.strategy(digits, player) for player, digits in enumerate(strategies)]
         return written[:1] if len(set(written)) == 1 else written
+
+
+def _is_short(value: Fraction) -> bool:
+    # FLINT writes any number of digits, where Python stops at 4,300.
+    return len(str(rational(value))) <= _SHORT_CHARACTERS
 
 
 def _cooperative_labels(repeated: RepeatedGame) -> list[str] | None:

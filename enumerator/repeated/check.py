@@ -1,6 +1,6 @@
 """Everything about one profile: its Q-values, where it is absorbing, and what breaks it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -12,18 +12,20 @@ from enumerator import limits
 from enumerator.algebra.conditions import Condition
 from enumerator.algebra.intervals import narrow
 from enumerator.algebra.polynomials import DELTA, EPSILON, fraction, variable
+from enumerator.algebra.quantities import Quantity, quantity
 from enumerator.algebra.ratios import Ratio
 from enumerator.errors import InputError, Undecided
 from enumerator.game.game import RATES
 from enumerator.repeated.classes import symmetry
 from enumerator.repeated.cycles import Cycle, make_cycle, state_cycles, walk
 from enumerator.repeated.game import Play, RepeatedGame, Strategy
+from enumerator.repeated.long_run import LongRun
 from enumerator.repeated.profiles import EVERYWHERE, Domain, UndecidedProfile, make_domain, write_profiles
 from enumerator.repeated.punishment import Forced, Punishment, punishment
 from enumerator.repeated.q_values import Deviation, total
 from enumerator.repeated.state_graph import Graph, state_graph
 from enumerator.repeated.stationary import limit_distribution, stationary
-from enumerator.repeated.verdicts import Judge, Quantity, Verdicts, Violation
+from enumerator.repeated.verdicts import Judge, Verdicts, Violation
 from enumerator.smt.space import Space
 
 _ADVICE = "Fix some parameters with --at, or raise --max-time."
@@ -116,12 +118,27 @@ class Check:
         return dict(zip(self.repeated.state_labels(), shares, strict=True))
 
     @cached_property
-    def stationary(self) -> dict[str, Fraction] | dict[str, Ratio]:
+    def stationary(self) -> Mapping[str, Quantity]:
         """At the game's own ε, which is the limit when that is 0."""
-        if self.repeated.exploration.is_zero():
+        epsilon = self.repeated.exploration
+        if epsilon.is_zero():
             return self.stationary_limit
-        shares = stationary(self.repeated, self.play, self.repeated.exploration)
+        shares = (quantity(share, epsilon.is_constant()) for share in stationary(self.repeated, self.play, epsilon))
         return dict(zip(self.repeated.state_labels(), shares, strict=True))
+
+    @cached_property
+    def payoffs(self) -> tuple[Quantity, ...]:
+        """Each player's average for one round in the `stationary` distribution, exploration included."""
+        return self._long_run.payoffs()
+
+    @cached_property
+    def cooperation_rates(self) -> tuple[Quantity, ...] | None:
+        """How often each player cooperates in the `stationary` distribution, exploration included."""
+        return self._long_run.cooperation_rates()
+
+    @cached_property
+    def _long_run(self) -> LongRun:
+        return LongRun(self.repeated, self.play, self.stationary.values())
 
     @property
     def cooperation(self) -> Fraction | None:

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from enumerator.algebra.ratios import Ratio
+from enumerator.algebra.quantities import Quantity, quantity
 from enumerator.errors import InputError
+from enumerator.game.game import RATES
 from enumerator.repeated.cycles import walk
 from enumerator.repeated.game import Play, RepeatedGame
 from enumerator.repeated.q_values import Deviation, QTable
@@ -26,7 +27,7 @@ class Punishment:
     """The number of those outcomes before the cycle."""
     returns: bool
     """Whether it is the cycle that play would have reached anyway."""
-    gain: Ratio
+    gain: Quantity
 
 
 def punishment(repeated: RepeatedGame, play: Play, state: int, forced: Forced, table: QTable) -> Punishment:
@@ -35,13 +36,14 @@ def punishment(repeated: RepeatedGame, play: Play, state: int, forced: Forced, t
     outcome = repeated.deviations[intended][player][action]
     states, entry = walk(repeated, play, repeated.successor(state, outcome))
     own = repeated.game.outcomes[intended][player]
+    gain = Deviation(player, state, action, table[state][own], table[state][action]).gain(repeated)
     return Punishment(
         player,
         action,
         (outcome, *(play[s] for s in states)),
         entry + 1,
         states[-1] in walk(repeated, play, state)[0],
-        Deviation(player, state, action, table[state][own], table[state][action]).gain(repeated),
+        quantity(gain, numeric=not repeated.game.free(RATES)),
     )
 
 

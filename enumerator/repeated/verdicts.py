@@ -20,15 +20,13 @@ from enumerator import limits
 from enumerator.algebra.conditions import Condition, Relation
 from enumerator.algebra.intervals import Interval, solve
 from enumerator.algebra.polynomials import DELTA, fraction, variable
-from enumerator.algebra.ratios import Ratio
+from enumerator.algebra.quantities import Quantity
 from enumerator.repeated.best_response import best_response
 from enumerator.repeated.cycles import walk
 from enumerator.repeated.game import Play, RepeatedGame
 from enumerator.repeated.q_values import Deviation, QTable, deviations, q_values
 
 NOTIONS = ("absorbing", "nash_on_path", "one_shot_on_path")
-Quantity = Fraction | Ratio
-"""A number at a point, and otherwise a closed form."""
 
 
 class Violation(NamedTuple):

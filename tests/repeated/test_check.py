@@ -72,7 +72,7 @@ def test_q_values_and_verdicts_are_those_of_the_brute_force(shape, memory, epsil
         )
         assert sorted(v.gain for v in result.violations) == sorted(gain for gain in anywhere if gain >= 0)
         if epsilon:
-            assert [share.at({}) for share in result.stationary.values()] == brute.stationary(profile)
+            assert list(result.stationary.values()) == brute.stationary(profile)
         profile[turn % len(shape)] = brute.best_response(profile, turn % len(shape))
 
 

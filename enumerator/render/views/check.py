@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from enumerator.algebra.polynomials import DELTA, value_of
+from enumerator.algebra.quantities import Quantity
 from enumerator.algebra.ratios import Ratio
 from enumerator.errors import excerpt
 from enumerator.game.game import RATES
@@ -15,7 +16,7 @@ from enumerator.render.views.listing import undecided_tables
 from enumerator.repeated.check import Check, Path
 from enumerator.repeated.classes import behaviour
 from enumerator.repeated.punishment import Punishment
-from enumerator.repeated.verdicts import NOTIONS, Quantity, Verdict, Violation
+from enumerator.repeated.verdicts import NOTIONS, Verdict, Violation
 
 _LISTED_STATES = 3
 _LISTED_ACTIONS = 4
@@ -39,6 +40,8 @@ class CheckView(View[Check]):
             "symmetry": check.symmetry,
             "behaviour": behaviour(check.cooperation),
             "cooperation": check.cooperation,
+            "payoffs": check.payoffs,
+            "cooperation_rates": check.cooperation_rates,
             "paths": list(map(self._path_json, check.paths)),
             "stationary": check.stationary,
             "stationary_limit": check.stationary_limit,
@@ -57,7 +60,7 @@ class CheckView(View[Check]):
         check = self.result
         names = (excerpt(line, 70) for line in map(str, phrases.Namer(check.repeated).profile(check.strategies)))
         facts = [*phrases.repeated_facts(check.repeated), *(("Strategy", name) for name in names)]
-        if classes := ", ".join(filter(None, (check.symmetry, behaviour(check.cooperation)))):
+        if classes := ", ".join(filter(None, (check.symmetry, phrases.behaviour_label(check.cooperation)))):
             facts.append(("Class", classes))
         if check.domain and check.domain.conditions:
             facts += [("When" * (not i), line) for i, line in enumerate(phrases.domain_lines(check.domain))]
@@ -65,6 +68,7 @@ class CheckView(View[Check]):
         tables = [
             self._violations(limit),
             self._paths(),
+            self._long_run(),
             self._verdicts(),
             self._punishments(),
             *(self._q_values(p, limit) for p in check.repeated.game.players[: 1 if check.symmetry == "Sym" else None]),
@@ -154,7 +158,19 @@ class CheckView(View[Check]):
 
     def _paths(self) -> Table:
         rows: list[list[Cell]] = [[self._start(path), phrases.cycle_line(path.cycle)] for path in self.result.paths]
-        return Table(["From", "Cycle: average payoff"], rows, "Play")
+        return Table(["From", "Cycle: average payoff"], rows, phrases.play_heading(self.result.repeated))
+
+    def _long_run(self) -> Table:
+        check = self.result
+        epsilon = check.repeated.exploration
+        rows: list[list[Cell]] = []
+        if not epsilon.is_zero() and (epsilon.is_constant() or check.repeated.states <= _LISTED_FORMULAS):
+            rates = check.cooperation_rates
+            rows = [
+                [str(player + 1), _decimal(payoff), _decimal(rates[player]) if rates else ""]
+                for player, payoff in enumerate(check.payoffs)
+            ]
+        return Table(["Player", "Average payoff", "Cooperation rate"], rows, "Play with exploration, in the long run")
 
     def _start(self, path: Path) -> str:
         return self._labels[0][path.states[0]]
@@ -225,6 +241,10 @@ class CheckView(View[Check]):
 
 def _is_zero(value: Quantity) -> bool:
     return value == 0 if isinstance(value, Fraction) else value.numerator.is_zero()
+
+
+def _decimal(value: Quantity) -> Math:
+    return Math(phrases.decimal(value) if isinstance(value, Fraction) else str(value))
 
 
 def _value(value: Quantity) -> Math:
