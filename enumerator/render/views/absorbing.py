@@ -9,9 +9,10 @@ from enumerator.census.census import Census
 from enumerator.render import phrases
 from enumerator.render.document import Cell, Document, Line, Table, View, counted, cut_note, without_blank_columns
 from enumerator.render.views.listing import (
-    PROFILE_HEADINGS,
+    cycles_heading,
     profile_cells,
     profile_fields,
+    profile_headings,
     profile_records,
     undecided_tables,
 )
@@ -53,7 +54,7 @@ class CensusView(View[Census]):
         groups = [] if group == "none" else self._groups(group)
         table = self._summary(groups[:limit], group) if groups else self._listing(census.profiles[:limit])
         notes = cut_note(len(groups), limit, "groups") if groups else cut_note(census.count, limit, "profiles")
-        kind = " ".join([*census.filters, "absorbing profile"])
+        kind = self._kind("absorbing profile")
         return Document(
             f"{census.repeated.game.name}: {'' if census.complete else 'at least '}{counted(census.count, kind)}",
             phrases.repeated_facts(census.repeated),
@@ -72,10 +73,14 @@ class CensusView(View[Census]):
     def _proved_empty(self) -> bool:
         return self.result.complete and not self.result.count
 
+    def _kind(self, noun: str) -> str:
+        filters = ("full or partial CC" if name == "CC" else name for name in self.result.filters)
+        return " ".join([*filters, noun])
+
     def _listing(self, profiles: Sequence[Profile]) -> Table:
         conditions = cache(self._conditions)
         rows = [[*self._cells(p), conditions(p.domain), regions_cell(self.result, p.domain)] for p in profiles]
-        return Table([*PROFILE_HEADINGS, "Absorbing when", "Regions"], rows)
+        return Table([*profile_headings(self.result.repeated), "Absorbing when", "Regions"], rows)
 
     def _groups(self, group: Grouping) -> list[list[Profile]]:
         """Each group starts with its most familiar profile, and those with the simplest examples come first."""
@@ -94,14 +99,16 @@ class CensusView(View[Census]):
             example, _, play = self._cells(members[0])
             shared = self._conditions(members[0].domain) if group == "condition" else play
             rows.append([shared, self._tally(members), example])
-        heading = "Absorbing when" if group == "condition" else "Play: average payoff"
+        heading = "Absorbing when" if group == "condition" else cycles_heading(self.result.repeated)
         return Table([heading, "Profiles", "Example"], rows)
 
     def _tally(self, profiles: Sequence[Profile]) -> list[Line]:
         memory = self.result.repeated.memory
+        behaviours = Counter(phrases.behaviour_class(profile.cooperation) for profile in profiles)
         counts = {
             "Sym": sum(profile.symmetry == "Sym" for profile in profiles),
-            "CC": sum(bool(profile.cooperation) for profile in profiles),
+            "CC": behaviours["CC"],
+            "partial CC": behaviours["partial CC"],
             "shorter memory": sum(profile.memory < memory for profile in profiles) if memory > 1 else 0,
         }
         return [f"{len(profiles):,}", *(f"{count:,} {label}" for label, count in counts.items() if count)]
@@ -120,16 +127,19 @@ class CensusView(View[Census]):
             ]
         if self._proved_empty:
             return [self._why_none()]
-        classes = Counter(label for p in census.profiles for label in (p.symmetry, p.behaviour) if label)
-        order = ("Sym", "CM", "CS", "Com", "Asym", "CC", "NCC")
+        classes = Counter(profile.symmetry for profile in census.profiles)
+        classes.update(phrases.behaviour_class(profile.cooperation) for profile in census.profiles)
+        order = ("Sym", "CM", "CS", "Com", "Asym", *phrases.BEHAVIOURS)
         totals = ", ".join(f"{classes[label]:,} {label}" for label in order if classes[label])
-        others = f"other {' '.join(census.filters)} profile" if census.filters else "other profile"
-        return [f"{totals}. " * bool(totals) + f"Complete: every {others} is proved not to be absorbing."]
+        return [
+            f"{totals}. " * bool(totals)
+            + f"Complete: every other {self._kind('profile')} is proved not to be absorbing."
+        ]
 
     def _why_none(self) -> str:
         game = self.result.repeated.game
         for player in game.players:
             if game.shape[player] > 1 and all(row[player] == game.payoffs[0][player] for row in game.payoffs):
                 return f"Player {player + 1}'s payoffs are all equal, so every Q-value ties; a tie is not absorbing."
-        kind = " ".join([*self.result.filters, "profile"])
+        kind = self._kind("profile")
         return f"In every {kind} some deviation gains or ties, and a tie is not absorbing. `check` shows where."

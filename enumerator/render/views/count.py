@@ -8,7 +8,7 @@ from enumerator.census.count import Count, CountGrid, Sustained
 from enumerator.errors import magnitude
 from enumerator.render import phrases
 from enumerator.render.document import Cell, Document, Line, Math, Table, View, counted, cut_note, percent
-from enumerator.render.views.listing import profile_fields, profile_records, profile_tables
+from enumerator.render.views.listing import cycles_heading, profile_fields, profile_records, profile_tables
 
 _CYCLE_COLUMNS = ("count", "cycle", "pairs", "payoff_1", "payoff_2", "profit_gain")
 
@@ -37,7 +37,7 @@ class CountView(View[Count]):
             [phrases.cycle_line(entry.cycle), f"{entry.pairs:,}", percent(Fraction(entry.pairs, result.count))]
             for entry in result.cycles[:limit]
         ]
-        cycles = Table(["Play: average payoff", "Pairs", "Share"], rows, "Cycles of play, the most profitable first")
+        cycles = Table([cycles_heading(repeated), "Pairs", "Share"], rows, "Cycles of play, the most profitable first")
         drawn = f"{counted(len(result.samples), 'pair')} drawn uniformly with seed {result.seed}"
         return Document(
             f"{repeated.game.name}: {counted(result.count, 'absorbing pair')}",
@@ -88,7 +88,8 @@ class CountGridView(View[CountGrid]):
             ]
             for point in grid.points[:limit]
         ]
-        columns: list[Line] = [*map(Math, grid.names), "Pairs", "Cycles", "Most profitable play: average payoff"]
+        best = f"Most profitable {cycles_heading(grid.repeated).lower()}"
+        columns: list[Line] = [*map(Math, grid.names), "Pairs", "Cycles", best]
         left = Table(["Point"], [[phrases.point(values)] for values in grid.undecided[:limit]], "Undecided")
         unfinished = f"Incomplete: the time ran out with {counted(len(grid.undecided), 'point')} left."
         return Document(

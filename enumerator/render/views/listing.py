@@ -8,7 +8,13 @@ from enumerator.render.document import Cell, Line, Table, without_blank_columns
 from enumerator.repeated.game import RepeatedGame
 from enumerator.repeated.profiles import Profile, UndecidedProfile
 
-PROFILE_HEADINGS = ("Strategies", "Class", "Play: average payoff")
+
+def cycles_heading(repeated: RepeatedGame) -> str:
+    return f"{phrases.play_heading(repeated)}: average payoff"
+
+
+def profile_headings(repeated: RepeatedGame) -> list[str]:
+    return ["Strategies", "Class", cycles_heading(repeated)]
 
 
 def profile_fields(profile: Profile) -> dict[str, Any]:
@@ -31,12 +37,11 @@ def profile_records(repeated: RepeatedGame, profiles: Sequence[Profile]) -> Iter
 
 
 def profile_cells(profile: Profile, repeated: RepeatedGame, namer: phrases.Namer) -> list[Cell]:
-    """Under `PROFILE_HEADINGS`."""
+    """Under `profile_headings`."""
     used: list[Line] = [f"(memory {profile.memory})"] if profile.memory < repeated.memory > 1 else []
-    behaviour = f"CC {profile.cooperation}" if profile.cooperation and profile.cooperation < 1 else profile.behaviour
     return [
         [*namer.profile(profile.strategies), *used],
-        ", ".join(filter(None, (profile.symmetry, behaviour))),
+        ", ".join(filter(None, (profile.symmetry, phrases.behaviour_label(profile.cooperation)))),
         list(map(phrases.cycle_line, profile.cycles)),
     ]
 
@@ -44,7 +49,7 @@ def profile_cells(profile: Profile, repeated: RepeatedGame, namer: phrases.Namer
 def profile_tables(repeated: RepeatedGame, profiles: Sequence[Profile], title: str = "") -> list[Table]:
     namer = phrases.Namer(repeated)
     rows = [profile_cells(profile, repeated, namer) for profile in profiles]
-    return [without_blank_columns(Table(PROFILE_HEADINGS, rows, title))] if rows else []
+    return [without_blank_columns(Table(profile_headings(repeated), rows, title))] if rows else []
 
 
 def undecided_tables(undecided: Sequence[UndecidedProfile], limit: int) -> list[Table]:

@@ -55,7 +55,12 @@ class NetworkView(View[Network]):
     def document(self, limit: int) -> Document:
         network, namer = self.result, phrases.Namer(self.result.repeated)
         total = prod(network.responses.counts)
-        shares = [("Absorbed", together(network.absorbing)), ("Of which CC", network.cooperative)]
+        by_behaviour = _by_behaviour(network)
+        shares: list[tuple[str, Fraction | None]] = [
+            ("Absorbed", together(network.absorbing)),
+            ("In CC", by_behaviour.get("CC")),
+        ]
+        shares += [("In partial CC", by_behaviour.get("partial CC") or None)]
         shares += [("Weak", together(network.weak) or None), ("Cycling", network.cycling)]
         facts = [*phrases.repeated_facts(network.repeated), *_setting_facts(network)]
         facts += [(label, f"{_count(share, total)} ({percent(share)})") for label, share in shares if share is not None]
@@ -123,11 +128,21 @@ def basin_series(curve: NetworkGrid, most: int) -> dict[str, list[Fraction]]:
     elif curve.repeated.cooperate is None:
         series = {"Absorbed": [together(network.absorbing) for network in networks]}
     else:
-        series = {"CC": [network.cooperative or Fraction(0) for network in networks]}
-        series["NCC"] = [together(n.absorbing) - cc for n, cc in zip(networks, series["CC"], strict=True)]
+        by_behaviour = list(map(_by_behaviour, networks))
+        series = {name: [shares[name] for shares in by_behaviour] for name in phrases.BEHAVIOURS}
+        if not any(series["partial CC"]):
+            del series["partial CC"]
     if any(network.weak for network in networks):
         series["Weak"] = [together(network.weak) for network in networks]
     return series | {"Cycling": [network.cycling for network in networks]}
+
+
+def _by_behaviour(network: Network) -> dict[str, Fraction]:
+    """The basins of the absorbing profiles of each class, together. Empty without a cooperative action."""
+    if network.repeated.cooperate is None:
+        return {}
+    classes = list(zip(network.absorbing, map(phrases.behaviour_class, network.cooperation), strict=True))
+    return {name: together(point for point, own in classes if own == name) for name in phrases.BEHAVIOURS}
 
 
 def profile_name(strategies: Sequence[str], namer: phrases.Namer) -> str:
@@ -199,7 +214,10 @@ def _fixed_table(
     limit: int,
 ) -> _Part:
     ranked = sorted(zip(points, cooperation, strict=True), key=lambda pair: -pair[0].basin)[:limit]
-    rows = [[namer.profile(p.strategies), behaviour(share) or "", *_share_cells(p.basin, total)] for p, share in ranked]
+    rows = [
+        [namer.profile(p.strategies), phrases.behaviour_label(share), *_share_cells(p.basin, total)]
+        for p, share in ranked
+    ]
     return Table(["Strategies", "Behaviour", "Basin", "Share"], rows, title), cut_note(
         len(points), limit, title.lower()
     )

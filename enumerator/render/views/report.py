@@ -52,7 +52,7 @@ def _sections(explorer: Explorer) -> list[dict[str, Any]]:
     when = cache(lambda domain: ", ".join(map(_text, phrases.conditions(domain.conditions))))
     filters: dict[str, Sequence[Cell]] = {
         "Symmetry": [profile.symmetry or "" for profile in profiles],
-        "Behaviour": [profile.behaviour or "" for profile in profiles],
+        "Behaviour": [phrases.behaviour_class(profile.cooperation) or "" for profile in profiles],
         "Memory used": [str(profile.memory) for profile in profiles],
         "Conditions": [when(profile.domain) for profile in profiles],
     }
