@@ -13,7 +13,7 @@ from enumerator.census.candidates import check_size
 from enumerator.census.census import surviving
 from enumerator.census.sieve import ADVICE
 from enumerator.errors import InputError, Undecided
-from enumerator.parallel.sweep import SweepOptions, sweep
+from enumerator.parallel.sweep import SweepOptions, Work, sweep
 from enumerator.repeated.game import RepeatedGame
 from enumerator.repeated.profiles import write_profiles
 from enumerator.repeated.serialise import pack, unpack
@@ -63,8 +63,8 @@ class Comparison:
 
 def compare(games: Mapping[str, RepeatedGame], budget: Budget, **options: Unpack[SweepOptions]) -> Comparison:
     _check_alike(games)
-    inputs = list(map(pack, games.values()))
-    results = sweep("Comparing games", _job, inputs, budget, final=lambda result: not result["undecided"], **options)
+    work, inputs = Work("compare", 1, _job), list(map(pack, games.values()))
+    results = sweep("Comparing games", work, inputs, budget, final=lambda result: not result["undecided"], **options)
     holders: dict[tuple[str, ...], list[str]] = defaultdict(list)
     undecided = []
     for name, result in zip(games, results, strict=True):

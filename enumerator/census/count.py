@@ -21,7 +21,7 @@ from enumerator.census.fillings import count_fillings, nth_filling
 from enumerator.errors import InputError, Undecided, magnitude
 from enumerator.game.ranges import Range, grid_points
 from enumerator.parallel.seeds import check_seed
-from enumerator.parallel.sweep import SweepOptions, sweep
+from enumerator.parallel.sweep import SweepOptions, Work, sweep
 from enumerator.repeated.cycles import Cycle, make_cycle
 from enumerator.repeated.game import RepeatedGame
 from enumerator.repeated.profiles import EVERYWHERE, Profile, classify
@@ -147,7 +147,7 @@ def count_grid(
     games = list(map(repeated.at, values))
     for game in games:
         game.require_point("count")
-    results = sweep("Counting grid points", _count_job, list(map(pack, games)), budget, **options)
+    results = sweep("Counting grid points", Work("count", 1, _count_job), list(map(pack, games)), budget, **options)
     points = (
         Count(game, result["count"], _ranked(game, result["cycles"]))
         for game, result in zip(games, results, strict=True)

@@ -20,6 +20,7 @@ from enumerator.learning.arena import Arena
 from enumerator.learning.settings import Settings
 from enumerator.learning.theory import exact_basins, has_responses, responded
 from enumerator.parallel.seeds import generator
+from enumerator.parallel.sweep import Work
 from enumerator.repeated.game import RepeatedGame
 from enumerator.repeated.serialise import pack, unpack
 from enumerator.repeated.verdicts import NOTIONS, holds
@@ -75,9 +76,12 @@ def basin_job(plan: Plan, epsilon: Fraction) -> dict[str, Any]:
     return {"game": pack(_judged(plan.repeated, epsilon))}
 
 
-def work(job: dict[str, Any], budget: Budget) -> Any:
+def _job(job: dict[str, Any], budget: Budget) -> Any:
     repeated = _unpacked(json.dumps(job["game"]))
     return _chunk(repeated, job, budget) if "runs" in job else exact_basins(repeated, budget)
+
+
+work = Work("learn", 1, _job)
 
 
 def with_epsilon(game: Game, epsilon: Fraction) -> Game:

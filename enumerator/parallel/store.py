@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from hashlib import sha256
@@ -15,7 +15,14 @@ from enumerator.files import write_text
 FORMAT = 1
 
 Job = dict[str, Any]
-"""The function's name, the package's version and the inputs."""
+"""All that decides a result: the name of the `work`, its `revision` and the `inputs`."""
+
+# Version 0.1.0 named work by its function, and gave its own version in place of revision 1.
+_FIRST_NAMES = {
+    "compare": "enumerator.repeated.compare._job",
+    "count": "enumerator.repeated.count._count_job",
+    "learn": "enumerator.learning.jobs.work",
+}
 
 
 @dataclass(frozen=True)
@@ -26,10 +33,11 @@ class Store:
 
     def load(self, job: Job) -> Any:
         """The job's result, or None. A damaged chunk, or one of another format or job, counts as missing."""
-        with suppress(OSError, ValueError, TypeError, KeyError, RecursionError):
-            chunk = json.loads(self._path(job).read_bytes())
-            if chunk["format"] == FORMAT and json.dumps(chunk["job"]) == json.dumps(job):
-                return chunk["result"]
+        for key in _keys(job):
+            with suppress(OSError, ValueError, TypeError, KeyError, RecursionError):
+                chunk = json.loads(self._path(key).read_bytes())
+                if chunk["format"] == FORMAT and json.dumps(chunk["job"]) == json.dumps(key):
+                    return chunk["result"]
         return None
 
     def save(self, job: Job, result: Any) -> None:
@@ -52,8 +60,16 @@ class Cache(Store):
 
     def finish(self, jobs: Iterable[Job]) -> None:
         for job in jobs:
-            with suppress(OSError):
-                self._path(job).unlink()
+            for key in _keys(job):
+                with suppress(OSError):
+                    self._path(key).unlink()
+
+
+def _keys(job: Job) -> Iterator[Job]:
+    """Each description under which some release has stored this job's result."""
+    yield job
+    if job["revision"] == 1 and job["work"] in _FIRST_NAMES:
+        yield {"work": _FIRST_NAMES[job["work"]], "version": "0.1.0", "inputs": job["inputs"]}
 
 
 def open_store(folder: str | Path | None) -> Store:

@@ -8,17 +8,24 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from threading import TIMEOUT_MAX, Lock
-from typing import Any, TypedDict
+from typing import Any, NamedTuple, TypedDict
 
 from enumerator.budget import Budget
 from enumerator.errors import InputError, Undecided
 from enumerator.parallel.store import Job, open_store
 
-Work = Callable[[Any, Budget], Any]
-"""A module-level function from JSON data to JSON data other than None. The inputs alone decide its result."""
-
 # A Dask worker may have several threads, and z3 is not safe on more than one.
 _ONE_JOB = Lock()
+
+
+class Work(NamedTuple):
+    """A kind of job. Its chunks are stored under its name and revision, which outlast releases and moves of code."""
+
+    name: str
+    revision: int
+    """Raise it whenever the same inputs would give another result."""
+    function: Callable[[Any, Budget], Any]
+    """A module-level function from JSON data to JSON data other than None. The inputs alone decide its result."""
 
 
 class SweepOptions(TypedDict, total=False):
@@ -44,8 +51,8 @@ def sweep(
     """
     if scheduler is not None and not scheduler.strip():
         raise InputError("--scheduler is empty. Give an address, or drop it to use this machine.")
-    chunks, name = open_store(store), f"{work.__module__}.{work.__qualname__}"
-    jobs = [{"work": name, "version": _version(), "inputs": given} for given in inputs]
+    chunks = open_store(store)
+    jobs = [{"work": work.name, "revision": work.revision, "inputs": given} for given in inputs]
     results = [chunks.load(job) for job in jobs]
     waiting = {index: job for index, job in enumerate(jobs) if results[index] is None}
     with closing(_completed(work, waiting, budget, scheduler)) as completed:
@@ -87,7 +94,7 @@ def _completed(
 def _run(work: Work, job: Job, budget: Budget) -> str:
     """Every result passes through JSON, so a fresh one cannot differ from a stored one."""
     try:
-        return json.dumps(work(job["inputs"], budget))
+        return json.dumps(work.function(job["inputs"], budget))
     except Undecided:
         return json.dumps(None)
 
@@ -100,15 +107,15 @@ class _Parcel:
     """
 
     def __init__(self, work: Work, job: Job, timeout: float, max_time: float) -> None:
-        self._arguments = work, job, timeout, max_time
+        self._arguments = _version(), work, job, timeout, max_time
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _run_elsewhere, self._arguments
 
 
-def _run_elsewhere(work: Work, job: Job, timeout: float, max_time: float) -> str:
-    if job["version"] != _version():
-        raise InputError(f"A worker has version {_version()}, and this is {job['version']}. Install the same on both.")
+def _run_elsewhere(version: str, work: Work, job: Job, timeout: float, max_time: float) -> str:
+    if version != _version():
+        raise InputError(f"A worker has version {_version()}, and this is {version}. Install the same on both.")
     with _ONE_JOB:
         return _run(work, job, Budget(timeout, max_time))
 

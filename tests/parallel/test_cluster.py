@@ -65,15 +65,16 @@ def test_a_scheduler_that_stops_midway_gives_an_error():
 def test_a_worker_that_lacks_the_code_gives_an_error(monkeypatch):
     module = ModuleType("installed_only_here")
     exec("def work(job, budget): return job", vars(module))
+    work = sweep.Work("echo", 1, module.work)
     with start_cluster(1, processes=True) as cluster:
         monkeypatch.setitem(sys.modules, module.__name__, module)
         with pytest.raises(InputError, match="cannot import installed_only_here"):
-            sweep.sweep("", module.work, [1], Budget(max_time=60), scheduler=cluster.scheduler_address)
+            sweep.sweep("", work, [1], Budget(max_time=60), scheduler=cluster.scheduler_address)
 
 
 def test_a_worker_with_another_version_is_refused():
     with pytest.raises(InputError, match="Install the same on both"):
-        sweep._run_elsewhere(draw, {"version": "0.0.0", "inputs": {"key": 0}}, 1, 1)
+        sweep._run_elsewhere("0.0.0", draw, {"inputs": {"key": 0}}, 1, 1)
 
 
 def test_a_malformed_address_is_refused():

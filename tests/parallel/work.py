@@ -6,9 +6,10 @@ from pathlib import Path
 
 from enumerator.errors import InputError, Undecided
 from enumerator.parallel.seeds import generator
+from enumerator.parallel.sweep import Work
 
 
-def draw(job, _budget):
+def _draw(job, _budget):
     """A random number. The job signs the log with its process, and then sleeps, fails or dies as it is told."""
     if log := job.get("log"):
         with Path(log).open("a") as file:
@@ -24,8 +25,11 @@ def draw(job, _budget):
     return (job["key"], generator(0, job["key"]).random())
 
 
-def other(job, _budget):
+def _other(job, _budget):
     return "other"
+
+
+draw, other = Work("draw", 1, _draw), Work("other", 1, _other)
 
 
 def signatures(log):
