@@ -1,6 +1,5 @@
 """Every profile that is absorbing somewhere, with the exact conditions."""
 
-import random
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -101,17 +100,13 @@ def _decide(
     systems: Mapping[int, System], repeated: RepeatedGame, space: Space
 ) -> tuple[dict[int, Domain], dict[int, str]]:
     """The domain of each system that has one, and the reason for each that is left open."""
-    order = list(systems)
-    random.Random(0).shuffle(order)  # so that the first few show the pace of all
     shared: dict[Region, Domain] = {}
     domains, reasons = {}, {}
-    for key in space.budget.track("Deciding conditions", order, ADVICE):
-        try:
-            space.budget.check()
-            if region := space.region(systems[key]):
-                if region not in shared:
-                    shared[region] = make_domain(region, repeated.game, space)
-                domains[key] = shared[region]
-        except Undecided as reason:
-            reasons[key] = str(reason)
+    for key, answer in zip(systems, space.regions(list(systems.values()), ADVICE), strict=True):
+        if isinstance(answer, Undecided):
+            reasons[key] = str(answer)
+        elif answer:
+            if answer not in shared:
+                shared[answer] = make_domain(answer, repeated.game, space)
+            domains[key] = shared[answer]
     return domains, reasons

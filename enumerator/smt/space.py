@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import random
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
@@ -72,6 +73,10 @@ class Space:
         if key not in self._positive:
             self._positive[key] = self._simplify(polynomial)
         return self._positive[key]
+
+    def positives(self, polynomials: Iterable[Polynomial]) -> list[Condition | bool]:
+        """`positive` of each polynomial."""
+        return list(map(self.positive, polynomials))
 
     def system(self, polynomials: Iterable[Polynomial]) -> System | None:
         """The conditions that all the polynomials are positive; None if one of them plainly never is."""
@@ -148,6 +153,22 @@ class Space:
                 lookalikes.append(region := Region(kept, self.witness(kept)))
             self._described[system] = region
         return self._described[system]
+
+    def regions(self, systems: Sequence[Collection[Condition]], advice: str = "") -> list[Region | Undecided | None]:
+        """`region` of each system, or the reason why it is left open.
+
+        It reports progress. With `advice`, it refuses early if the budget will not last.
+        """
+        order = list(range(len(systems)))
+        random.Random(0).shuffle(order)  # so that the first few show the pace of all
+        answers: list[Region | Undecided | None] = [None] * len(systems)
+        for index in self.budget.track("Deciding conditions", order, advice):
+            try:
+                self.budget.check()
+                answers[index] = self.region(systems[index])
+            except Undecided as reason:
+                answers[index] = reason
+        return answers
 
     def witness(self, conditions: Collection[Condition]) -> Point:
         """A simple point that meets feasible conditions. It is rational if they have an interior."""
