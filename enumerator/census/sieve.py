@@ -13,9 +13,10 @@ from enumerator import limits
 from enumerator.algebra.conditions import Condition
 from enumerator.census.candidates import Matching, matchings
 from enumerator.errors import InputError
+from enumerator.markov.walks import lasso
 from enumerator.repeated.game import RepeatedGame
 from enumerator.repeated.q_values import deviations, q_values
-from enumerator.repeated.streams import Streams
+from enumerator.repeated.streams import Streams, Value
 from enumerator.smt.space import Space, System
 
 ADVICE = "Fix some parameters with --at, order them with --assume, or raise --max-time."
@@ -77,10 +78,30 @@ _Rival = tuple[int, int]
 """A player, and the core state from which that player's deviation leads to a given outer state."""
 
 
+class _Shared:
+    def __init__(self, repeated: RepeatedGame) -> None:
+        self.repeated = repeated
+        self.own = [Streams(repeated.discount, payoffs) for payoffs in zip(*repeated.game.payoffs, strict=True)]
+
+    def after(self, outcome: int, rest: int) -> int:
+        return max(own.after(outcome, rest) for own in self.own)
+
+    def value(self, stream: int, player: int) -> Value:
+        return self.own[player].value(stream)
+
+    def of(self, play: dict[int, int]) -> dict[int, int]:
+        found = {}
+        for start in play:
+            path, loop = lasso(lambda state: self.repeated.successor(state, play[state]), start)
+            outcomes = [play[state] for state in path]
+            found[start] = max(own.lasso(outcomes[:loop], outcomes[loop:]) for own in self.own)
+        return found
+
+
 class _Sieve:
     def __init__(self, repeated: RepeatedGame, space: Space) -> None:
         self.repeated, self.space = repeated, space
-        self.streams = Streams(repeated)
+        self.streams = _Shared(repeated)
         self.suffixes = repeated.states // repeated.width
         self.survivors = Survivors()
         self.comparisons: dict[tuple[int, int, int, int], int | None] = {}
@@ -118,7 +139,7 @@ class _Sieve:
     ) -> dict[int, list[tuple[int, int]]] | None:
         """For each state, the outcomes still open to it, each with its conditions. None if a state has none."""
         width, comparisons = self.repeated.width, self.comparisons
-        onward = self.streams.of(play, play)
+        onward = self.streams.of(play)
         # The stream that opens by arriving at a core state.
         arriving = {state: self.streams.after(state % width, stream) for state, stream in onward.items()}
         options: dict[int, list[tuple[int, int]]] = {}

@@ -14,7 +14,7 @@ def best_response(repeated: RepeatedGame, play: Play, player: int) -> tuple[list
         table = q_values(repeated, play, player)
         rows = {situation: table.numbers(state) for situation, state in states.items()}
         best = {situation: row.index(max(row)) for situation, row in rows.items()}
-        improved = [repeated.deviations[o][player][best[s]] for o, s in zip(play, by_state, strict=True)]
+        improved = [repeated.choices(s, outcome, player)[best[by_state[s]]] for s, outcome in enumerate(play)]
         if improved == list(play):
             return improved, table
         play = improved

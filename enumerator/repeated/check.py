@@ -101,7 +101,7 @@ class Check:
     def q_row(self, player: int, state: int) -> Sequence[Quantity]:
         table = self.judge.tables[player]
         if self.repeated.game.free(RATES):
-            return [total(value, self.repeated) for value in table[state]]
+            return [total(value, self.repeated.players[player].discount) for value in table[state]]
         return list(map(fraction, table.numbers(state)))
 
     @cached_property

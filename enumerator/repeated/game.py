@@ -1,8 +1,7 @@
-"""The repeated game: its states, and each player's view of them.
+"""A game played for ever: an environment and its players.
 
-A state is the last `memory` outcomes, numbered as digits with the oldest first. A *strategy* lists one action
-for each state in its owner's view. A *play* lists, for each state in player 1's view, the outcome that a
-profile of strategies chooses there.
+A *strategy* lists one action for each place in its owner's view. A *play* lists, for each state, the outcome that
+a profile of strategies intends there.
 """
 
 from collections.abc import Sequence
@@ -10,10 +9,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from itertools import product
-from typing import Any, Literal, get_args
+from typing import get_args
 
 import numpy as np
-from numpy.typing import NDArray
 
 from enumerator import limits
 from enumerator.algebra.polynomials import DELTA, EPSILON, Polynomial
@@ -22,12 +20,15 @@ from enumerator.errors import InputError, unknown
 from enumerator.game.assumptions import fix
 from enumerator.game.cooperation import cooperative_outcome
 from enumerator.game.game import RATES, Game, Outcome
+from enumerator.repeated.environment import Environment, Integers, Play
+from enumerator.repeated.memory import history, own_first, remembering
+from enumerator.repeated.player import WAITS, Learner, Player
+from enumerator.repeated.process import Process
 from enumerator.smt.space import Space
 
-Learner = Literal["q", "sarsa"]
+__all__ = ["Integers", "Learner", "Play", "RepeatedGame", "Strategy", "repeat"]
+
 Strategy = tuple[int, ...]
-Play = Sequence[int]
-Integers = NDArray[np.integer[Any]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +37,38 @@ class RepeatedGame:
     memory: int
     learner: Learner
     cooperate: Outcome | None
+
+    @cached_property
+    def environment(self) -> Environment:
+        return remembering(self.game, self.memory)
+
+    @cached_property
+    def players(self) -> tuple[Player, ...]:
+        views = (own_first(self.game, self.memory, player) for player in self.game.players)
+        return tuple(Player(self.discount, self.exploration, self.learner, view) for view in views)
+
+    @cached_property
+    def acting(self) -> tuple[Process, ...]:
+        """For each player, what an action brings now: the others explore, and the player does not."""
+        return tuple(self._process(player, explores=False) for player in range(len(self.players)))
+
+    @cached_property
+    def valued(self) -> tuple[Process, ...]:
+        """For each player, later rounds as its learner values them. Expected SARSA counts its own exploration."""
+        return tuple(
+            self._process(index, explores=True) if player.learner == "sarsa" else self.acting[index]
+            for index, player in enumerate(self.players)
+        )
+
+    def _process(self, player: int, explores: bool) -> Process:
+        rates = [other.exploration for other in self.players]
+        rates[player] *= int(explores)
+        return Process(self.environment, player, rates)
+
+    @cached_property
+    def symmetric(self) -> bool:
+        """Whether the players can change places."""
+        return self.game.symmetric
 
     @cached_property
     def discount(self) -> Polynomial:
@@ -52,7 +85,7 @@ class RepeatedGame:
 
     @cached_property
     def states(self) -> int:
-        return int(self.width**self.memory)
+        return self.environment.states
 
     @cached_property
     def linear(self) -> bool:
@@ -60,7 +93,18 @@ class RepeatedGame:
         return all(payoff.total_degree() <= 1 for row in self.game.payoffs for payoff in row)
 
     def successor(self, state: int, outcome: int) -> int:
-        return (state * self.width + outcome) % self.states
+        return self.environment.successor(state, outcome)
+
+    def action(self, state: int, outcome: int, player: int) -> int:
+        return self.environment.subgame(state).outcomes[outcome][player]
+
+    def choices(self, state: int, outcome: int, player: int) -> range:
+        """The outcome for each of the player's actions, while the others keep to theirs."""
+        return self.environment.subgame(state).deviations[outcome][player]
+
+    def states_in_order(self, player: int) -> list[int]:
+        """Every state, in the order of the player's view."""
+        return list(np.argsort(self.players[player].view, kind="stable").tolist())
 
     def space(self, budget: Budget) -> Space:
         return self.game.space(budget, RATES)
@@ -80,37 +124,27 @@ class RepeatedGame:
     @cached_property
     def views(self) -> Integers:
         """`views[player, s]` is the state that the player numbers `s`."""
-        table = np.arange(self.width).reshape(self.game.shape)
-        rounds = np.array([np.moveaxis(table, player, 0).ravel() for player in self.game.players])
-        views = np.zeros((len(rounds), 1), dtype=np.intp)
-        for _ in range(self.memory):
-            views = (views[:, :, None] * self.width + rounds[:, None, :]).reshape(len(rounds), -1)
-        return views
+        return np.array([player.representatives for player in self.players])
 
     @cached_property
-    def deviations(self) -> list[list[list[int]]]:
-        """`deviations[outcome][player][action]` is the outcome when that player alone takes that action."""
-        strides = [self.width // int(size) for size in np.cumprod(self.game.shape)]
-        return [
-            [
-                [index + (action - own) * stride for action in range(count)]
-                for own, count, stride in zip(outcome, self.game.shape, strides, strict=True)
-            ]
-            for index, outcome in enumerate(self.game.outcomes)
-        ]
+    def deviations(self) -> Sequence[Sequence[range]]:
+        return self.environment.subgames[0].deviations
 
     def play(self, profile: Sequence[Strategy]) -> list[int]:
-        actions = np.zeros(self.views.shape, dtype=np.intp)
-        np.put_along_axis(actions, self.views, np.array(profile), axis=1)
-        return list(np.ravel_multi_index(tuple(actions), self.game.shape).tolist())
+        outcomes = np.zeros(self.states, dtype=np.intp)
+        for player, strategy, counts in zip(self.players, profile, self.environment.shapes.T, strict=True):
+            outcomes = outcomes * counts + np.where(player.view == WAITS, 0, np.array(strategy)[player.view])
+        return list(outcomes.tolist())
 
     def strategies(self, plays: Integers, player: int) -> Integers:
         """The player's strategy in each row of `plays`."""
-        return self.actions[:, player][plays[..., self.views[player]]]
+        states = self.players[player].representatives
+        subgames = np.array(self.environment.faced)[states]
+        return np.asarray(self.environment.actions[subgames, plays[..., states], player])
 
     def history(self, state: int) -> list[int]:
         """The outcomes that a state remembers, oldest first."""
-        return [state // self.width**age % self.width for age in reversed(range(self.memory))]
+        return history(self.game, self.memory, state)
 
     def outcome_label(self, outcome: int, player: int = 0) -> str:
         """`CD`, or `high/low` for longer labels, with the player's own action first."""

@@ -4,34 +4,33 @@ Q(s, a) is the value of taking action a in state s and then following the profil
 ε-greedily. Q-learning values its own later actions as greedy; Expected SARSA values them as ε-greedy.
 """
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from flint import fmpq
 
-from enumerator import limits
-from enumerator.algebra.linear import solve_linear
 from enumerator.algebra.polynomials import Polynomial
 from enumerator.algebra.ratios import Ratio
-from enumerator.errors import InputError
 from enumerator.repeated.game import Play, RepeatedGame
-from enumerator.repeated.streams import Streams, Value
+from enumerator.repeated.streams import Value
+from enumerator.repeated.values import state_values
 
 
 class QTable:
-    """By state, in player 1's view, and then by the player's own action. A row is computed when first read."""
+    """By state, and then by the player's own action. A row is computed when first read."""
 
     def __init__(self, repeated: RepeatedGame, play: Play, player: int) -> None:
-        self._value = (_greedy if repeated.exploration.is_zero() else _exploring)(repeated, play, player)
-        self._choices = [repeated.deviations[outcome][player] for outcome in play]
+        self._repeated, self._play, self._player = repeated, play, player
+        self._discount = repeated.players[player].discount
+        self._onward = state_values(repeated.valued[player], self._discount, play)
         self._situations = situations(repeated, play, player)
         self._rows: dict[int, list[Value]] = {}
         self._numbers: dict[int, list[fmpq]] = {}
-        self._discount = repeated.discount
 
     def __getitem__(self, state: int) -> list[Value]:
         if (situation := self._situations[state]) not in self._rows:
-            self._rows[situation] = [self._value(state, outcome) for outcome in self._choices[state]]
+            choices = self._repeated.choices(state, self._play[state], self._player)
+            self._rows[situation] = [self._value(state, outcome) for outcome in choices]
         return self._rows[situation]
 
     def numbers(self, state: int) -> list[fmpq]:
@@ -40,6 +39,13 @@ class QTable:
             scale = 1 - self._discount.leading_coefficient()
             self._numbers[situation] = [value.number / scale for value in self[state]]
         return self._numbers[situation]
+
+    def _value(self, state: int, outcome: int) -> Value:
+        reward, chances = self._repeated.acting[self._player].prospect(state, outcome)
+        values = list(map(self._onward, chances))
+        weighted = (chance * value.numerator for chance, value in zip(chances.values(), values, strict=True))
+        expected = Value(sum(weighted, reward * 0), values[0].denominator)
+        return expected.after(reward, self._discount)
 
 
 class Deviation(NamedTuple):
@@ -56,12 +62,12 @@ class Deviation(NamedTuple):
 
     def gain(self, repeated: RepeatedGame) -> Ratio:
         """The deviation's Q-value less that of the profile's own action."""
-        return total(self.taken.minus(self.kept), repeated)
+        return total(self.taken.minus(self.kept), repeated.players[self.player].discount)
 
 
-def total(value: Value, repeated: RepeatedGame) -> Ratio:
+def total(value: Value, discount: Polynomial) -> Ratio:
     """The discounted sum itself, without the factor 1 − δ."""
-    return Ratio(value.numerator, value.denominator * (1 - repeated.discount))
+    return Ratio(value.numerator, value.denominator * (1 - discount))
 
 
 def q_values(repeated: RepeatedGame, play: Play, player: int) -> QTable:
@@ -69,8 +75,9 @@ def q_values(repeated: RepeatedGame, play: Play, player: int) -> QTable:
 
 
 def situations(repeated: RepeatedGame, play: Play, player: int) -> list[int]:
-    """A number for each state. States with the same suffix and the same actions by the others share Q-values."""
-    return [repeated.successor(state, repeated.deviations[outcome][player][0]) for state, outcome in enumerate(play)]
+    """A number for each state. States with one subgame and the same actions by the others share Q-values."""
+    faced, width = repeated.environment.faced, repeated.environment.width
+    return [faced[state] * width + repeated.choices(state, outcome, player)[0] for state, outcome in enumerate(play)]
 
 
 def representatives(repeated: RepeatedGame, play: Play, player: int) -> dict[int, int]:
@@ -82,8 +89,8 @@ def deviations(
     repeated: RepeatedGame, play: Play, player: int, table: QTable, states: Iterable[int] | None = None
 ) -> Iterator[Deviation]:
     """Every other action in each of `states`; by default in all, in the player's own order."""
-    for state in repeated.views[player].tolist() if states is None else states:
-        own = repeated.game.outcomes[play[state]][player]
+    for state in repeated.states_in_order(player) if states is None else states:
+        own = repeated.action(state, play[state], player)
         for action, value in enumerate(table[state]):
             if action != own:
                 yield Deviation(player, state, action, table[state][own], value)
@@ -103,38 +110,3 @@ def trembles(
             for realised in repeated.deviations[outcome][player]
         }
     return chances
-
-
-def _greedy(repeated: RepeatedGame, play: Play, player: int) -> Callable[[int, int], Value]:
-    streams = Streams(repeated)
-    onward = streams.of(play, range(repeated.states))
-    return lambda state, now: streams.value(streams.after(now, onward[repeated.successor(state, now)]), player)
-
-
-def _exploring(repeated: RepeatedGame, play: Play, player: int) -> Callable[[int, int], Value]:
-    game, delta, epsilon = repeated.game, repeated.discount, repeated.exploration
-    numeric = delta.is_constant() and epsilon.is_constant()
-    if repeated.states > (limit := limits.EXPLORING_NUMERIC_STATES if numeric else limits.EXPLORING_STATES):
-        raise InputError(
-            f"With exploration, {repeated.states:,} states are past the limit of {limit}. "
-            + ("Lower --memory." if numeric else "Fix both delta and epsilon with --at, or lower --memory.")
-        )
-    zero = game.ring.constant(0)
-    others = [other for other in game.players if other != player]
-    explorers = game.players if repeated.learner == "sarsa" else others
-    matrix = [[zero + (state == column) for column in range(repeated.states)] for state in range(repeated.states)]
-    rewards = [zero] * repeated.states
-    for state, intended in enumerate(play):
-        for outcome, chance in trembles(repeated, intended, explorers, epsilon).items():
-            matrix[state][repeated.successor(state, outcome)] -= delta * chance
-            rewards[state] += chance * game.payoffs[outcome][player]
-    values, denominator = solve_linear(matrix, rewards)
-
-    def q_value(state: int, intended: int) -> Value:
-        expected = zero
-        for outcome, chance in trembles(repeated, intended, others, epsilon).items():
-            onward = values[repeated.successor(state, outcome)]
-            expected += chance * (game.payoffs[outcome][player] * denominator + delta * onward)
-        return Value((1 - delta) * expected, denominator)
-
-    return q_value

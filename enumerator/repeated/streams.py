@@ -1,12 +1,11 @@
-"""Play without exploration: a prefix of outcomes and then a cycle, whose value is a geometric sum."""
+"""Play without chance: a prefix of rewards and then a cycle, whose value is a geometric sum."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from flint import fmpq
 
 from enumerator.algebra.polynomials import Polynomial
-from enumerator.repeated.game import Play, RepeatedGame
 
 
 class Value(NamedTuple):
@@ -25,6 +24,11 @@ class Value(NamedTuple):
         shared = self.denominator == other.denominator
         return Value(self.advantage(other), self.denominator if shared else self.denominator * other.denominator)
 
+    def after(self, reward: Polynomial, discount: Polynomial) -> "Value":
+        """The value of one round's reward, followed by this."""
+        now = reward * self.denominator
+        return Value(now + discount * (self.numerator - now), self.denominator)
+
     @property
     def number(self) -> fmpq:
         """The value at a point."""
@@ -32,61 +36,58 @@ class Value(NamedTuple):
 
 
 class Streams:
-    """Numbers the infinite sequences of outcomes, so that equal ones are valued once."""
+    """Numbers the infinite sequences of rewards, so that equal ones are valued once.
 
-    def __init__(self, repeated: RepeatedGame) -> None:
-        self._repeated = repeated
-        self._discount = repeated.discount
+    A reward is given by its place in `rewards`.
+    """
+
+    def __init__(self, discount: Polynomial, rewards: Sequence[Polynomial]) -> None:
+        self._discount, self._rewards = discount, rewards
         self._numbers: dict[tuple[int, int], int] = {}
         self._links: list[tuple[int, int]] = []
         self._cycles: dict[tuple[int, ...], int] = {}
-        self._values: list[dict[int, Value]] = [{} for _ in repeated.game.players]
+        self._values: dict[int, Value] = {}
 
-    def after(self, outcome: int, rest: int) -> int:
-        """The stream that opens with `outcome` and goes on as `rest`."""
-        link = outcome, rest
+    def after(self, reward: int, rest: int) -> int:
+        """The stream that opens with `reward` and goes on as `rest`."""
+        link = reward, rest
         if (stream := self._numbers.get(link)) is None:
             stream = self._numbers[link] = len(self._links)
             self._links.append(link)
         return stream
 
-    def of(self, play: Play | Mapping[int, int], states: Collection[int]) -> dict[int, int]:
-        """The stream from each of `states`, which play must not leave."""
-        width, count = self._repeated.width, self._repeated.states
-        streams: dict[int, int] = {}
-        for state in states:
-            path = []
-            while state not in streams and state not in path:
-                path.append(state)
-                state = (state * width + play[state]) % count
-            if (stream := streams.get(state)) is None:
-                stream = self._cycle(tuple(play[s] for s in path[path.index(state) :]))
-            for earlier in reversed(path):
-                stream = streams[earlier] = self.after(play[earlier], stream)
-        return streams
+    def lasso(self, prefix: Sequence[int], cycle: Sequence[int]) -> int:
+        """The stream that opens with `prefix` and then repeats `cycle` for ever."""
+        stream = self._repeating(tuple(cycle))
+        for reward in reversed(prefix):
+            stream = self.after(reward, stream)
+        return stream
 
-    def value(self, stream: int, player: int) -> Value:
-        known, pending = self._values[player], []
-        while stream not in known:
+    def value(self, stream: int) -> Value:
+        pending = []
+        while stream not in self._values:
             pending.append(stream)
             stream = self._links[stream][1]
-        value = known[stream]
+        value = self._values[stream]
         for earlier in reversed(pending):
-            now = self._repeated.game.payoffs[self._links[earlier][0]][player] * value.denominator
-            value = known[earlier] = Value(now + self._discount * (value.numerator - now), value.denominator)
+            reward = self._rewards[self._links[earlier][0]]
+            value = self._values[earlier] = value.after(reward, self._discount)
         return value
 
-    def _cycle(self, outcomes: tuple[int, ...]) -> int:
-        """A cycle of states never repeats a shorter cycle of outcomes, since its states would repeat too."""
-        if outcomes not in self._cycles:
-            first, length = len(self._links), len(outcomes)
-            for shift, outcome in enumerate(outcomes):
-                self._cycles[outcomes[shift:] + outcomes[:shift]] = self.after(outcome, first + (shift + 1) % length)
-            game = self._repeated.game
-            for player in game.players:
-                numerator = denominator = game.ring.constant(0)
-                for outcome in reversed(outcomes):
-                    numerator = game.payoffs[outcome][player] + self._discount * numerator
-                    denominator = 1 + self._discount * denominator
-                self._values[player][first] = Value(numerator, denominator)
-        return self._cycles[outcomes]
+    def _repeating(self, cycle: tuple[int, ...]) -> int:
+        if cycle not in self._cycles:
+            rotations = [cycle[shift:] + cycle[:shift] for shift in range(len(cycle))]
+            period = len(set(rotations))
+            self._cycles[cycle] = self._repeating(cycle[:period]) if period < len(cycle) else self._add(rotations)
+        return self._cycles[cycle]
+
+    def _add(self, rotations: list[tuple[int, ...]]) -> int:
+        first = len(self._links)
+        for shift, rotation in enumerate(rotations):
+            self._cycles[rotation] = self.after(rotation[0], first + (shift + 1) % len(rotations))
+        numerator = denominator = self._discount * 0
+        for reward in reversed(rotations[0]):
+            numerator = self._rewards[reward] + self._discount * numerator
+            denominator = 1 + self._discount * denominator
+        self._values[first] = Value(numerator, denominator)
+        return first

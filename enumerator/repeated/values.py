@@ -1,0 +1,60 @@
+"""What each state is worth to a player when everyone follows a play."""
+
+from collections.abc import Callable
+from functools import cache
+
+from enumerator import limits
+from enumerator.algebra.linear import solve_linear
+from enumerator.algebra.polynomials import Polynomial
+from enumerator.errors import InputError
+from enumerator.markov.walks import lasso
+from enumerator.repeated.environment import Play
+from enumerator.repeated.process import Process
+from enumerator.repeated.streams import Streams, Value
+
+
+def state_values(process: Process, discount: Polynomial, play: Play) -> Callable[[int], Value]:
+    """The value of each state. Unless the process is deterministic, all share one denominator."""
+    return (_summed if process.deterministic else _solved)(process, discount, play)
+
+
+def _summed(process: Process, discount: Polynomial, play: Play) -> Callable[[int], Value]:
+    environment, (rewards, places) = process.environment, process.rewards
+    streams, known = Streams(discount, rewards), dict[int, int]()
+
+    def following(state: int) -> int:
+        return environment.successor(state, play[state])
+
+    def reward(state: int) -> int:
+        return places[environment.faced[state]][play[state]]
+
+    @cache
+    def value(start: int) -> Value:
+        path, loop = lasso(following, start, until=known)
+        if path:
+            ends_in_cycle = loop < len(path)
+            stream = streams.lasso([], list(map(reward, path[loop:]))) if ends_in_cycle else known[following(path[-1])]
+            for state in reversed(path):
+                stream = known[state] = streams.after(reward(state), stream)
+        return streams.value(known[start])
+
+    return value
+
+
+def _solved(process: Process, discount: Polynomial, play: Play) -> Callable[[int], Value]:
+    states = range(process.environment.states)
+    prospects = [process.prospect(state, play[state]) for state in states]
+    numeric = discount.is_constant() and all(c.is_constant() for _, chances in prospects for c in chances.values())
+    if len(states) > (limit := limits.EXPLORING_NUMERIC_STATES if numeric else limits.EXPLORING_STATES):
+        raise InputError(
+            f"With exploration, {len(states):,} states are past the limit of {limit}. "
+            + ("Lower --memory." if numeric else "Fix both delta and epsilon with --at, or lower --memory.")
+        )
+    zero = discount * 0
+    matrix = [[zero] * len(states) for _ in states]
+    for state, (row, prospect) in enumerate(zip(matrix, prospects, strict=True)):
+        for successor, chance in prospect.chances.items():
+            row[successor] = -discount * chance
+        row[state] += 1
+    numerators, denominator = solve_linear(matrix, [(1 - discount) * reward for reward, _ in prospects])
+    return [Value(numerator, denominator) for numerator in numerators].__getitem__
