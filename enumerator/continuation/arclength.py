@@ -271,6 +271,10 @@ def _exits(step: Step) -> Iterator[Event]:
         values = point[-len(box.low) :]
         return float((np.maximum(box.low - values, values - box.high) / box.unit).max() - MARGIN)
 
+    # Far from the edges there is no need to resolve the step, which fails beside a singular point.
+    slopes = np.array([step.tangent, step.end_tangent])[:, -len(box.low) :] / box.unit
+    if max(outside(step.start), outside(step.end)) + 4 * step.length * abs(slopes).max() < 0:
+        return
     # A fold just beyond the edge takes the curve out and back within one step.
     for last in (step.turning_point() if len(box.low) == 1 else None, 1.0):
         if last and outside(step.at(last)) > 0:

@@ -115,10 +115,19 @@ class Loop:
         along = np.clip((offsets * edges).sum(axis=-1) / ((edges**2).sum(axis=-1) + 1e-300), 0, 1)
         return np.asarray(np.linalg.norm(offsets - along[..., None] * edges, axis=-1).min(axis=1))
 
+    def mismatch(self, times: int) -> Array:
+        """How far each state has moved after the period divided by `times`."""
+        return np.asarray(self.at(node_times(self.widths) + 1 / times) - self.states)
+
     def repeats(self, times: int) -> bool:
         """Whether this is a shorter cycle run through several times."""
-        shifted = self.at(node_times(self.widths) + 1 / times)
-        return bool(abs(shifted - self.states).max() < 1e-4 * self.amplitude)
+        return bool(abs(self.mismatch(times)).max() < 1e-4 * self.amplitude)
+
+    def halved(self) -> Loop:
+        """The first of two turns."""
+        edges = np.cumsum(self.widths)
+        widths = np.diff([0, *2 * edges[edges < 0.5 - self.widths.min() / 2], 1])
+        return Loop.through(self.field, widths, lambda times: self.at(times / 2), self.period / 2, self.parameter)
 
     def doubled(self) -> Loop:
         unknowns = np.append(np.tile(self.states.ravel(), 2), self.unknowns[-2:] + np.log([2, 1]))

@@ -10,7 +10,7 @@ from enumerator.budget import Budget
 from enumerator.continuation.arclength import RANGE, Diverged, Event, Path, Segment, follow, follow_both_ways
 from enumerator.continuation.attractors import same_cycle
 from enumerator.continuation.collocation import DEGREE, FEWEST_INTERVALS, Loop
-from enumerator.continuation.cycles import HOMOCLINIC, PERIOD_DOUBLING, SETTLED, SMALL, Cycles
+from enumerator.continuation.cycles import HOMOCLINIC, PERIOD_DOUBLING, SETTLED, SMALL, Cycles, settle
 from enumerator.continuation.field import Array, Box, Field, distinct
 from enumerator.continuation.normal_forms import hopf_modes
 from enumerator.continuation.rest_branches import BRANCH, FOLD, HOPF, Branches, Curves
@@ -113,6 +113,17 @@ class Families(Curves):
         for event in (event for path in paths for event in path.events):
             if event.kind in (PERIOD_DOUBLING, BRANCH) and not event.final:
                 self._start(event, self._from_cycle(event), generation + 1)
+            elif event.kind == PERIOD_DOUBLING:
+                self._rejoin(event)
+
+    def _rejoin(self, event: Event) -> None:
+        """Follow the family that a doubled one ends on, from a little before the end."""
+        guess = loop_of(event, event.point).halved()
+        guess.unknowns[-1] = event.step.start[-1]
+        try:
+            self.include(settle(guess))
+        except Diverged as failure:
+            self.unfollowed.append(("the cycles of half the period", event.point, str(failure)))
 
     def _noise(self, event: Event, path: Path) -> bool:
         """What happens nearer to a homoclinic orbit than its own value is known may be rounding error."""

@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from enumerator.continuation.arclength import Diverged, Equations, Event, Step
+from enumerator.continuation.arclength import Diverged, Equations, Event, Step, find_root
 from enumerator.continuation.collocation import DEGREE, Loop
 from enumerator.continuation.field import Array, Box
 from enumerator.continuation.normal_forms import eigenvector, fold_coefficients, state_jacobian
@@ -23,6 +23,7 @@ LONGEST_PERIOD = 1e6
 WINDOW = 0.12  # an end at infinite period must show itself while the log-period grows by this much
 SETTLED = 1e-7  # the parameter's movement over that window; what remains shrinks exponentially
 GHOST_GAP = 1e-6  # how near to its fold a family is followed before a saddle-node on the cycle is declared
+LAST_STEP = 1e-4  # in the parameter, to where a doubled family ends; a cubic then places the end well enough
 LARGEST_EXPONENT = 23.0  # past a multiplier of 1e10, rounding hides whether the others cross the unit circle
 
 
@@ -88,9 +89,29 @@ class Cycles(Equations):
         ending = self._ending(end)
         if ending:
             return [Event(step, 1.0, ending, final=True)]
+        if (position := self._halving(step)) is not None:
+            return [Event(step, position, PERIOD_DOUBLING, final=True)]
         events = list(self._bifurcations(step, self._start_exponents, end.exponents))
         self._latest = end
         return events
+
+    def _halving(self, step: Step) -> float | None:
+        """Where the cycle's two turns coincide, so that the family has met the one whose period it doubles.
+
+        The turns change places there. That sign is sharp, while the equations are singular and blur the point itself.
+        """
+        if step.tangent[-1] * step.end_tangent[-1] >= 0:
+            return None
+        before, after = (self.loop(point).mismatch(2) for point in (step.start, step.end))
+        if np.vdot(before, after) >= 0:
+            return None
+        position = find_root(lambda position: float(np.vdot(self.loop(step.at(position)).mismatch(2), before)))
+        left = abs(self.loop(step.at(position)).mismatch(2)).max()
+        if left > abs(after - before).max() / 10:
+            return None
+        if abs(step.at(position)[-1] - step.start[-1]) > LAST_STEP * self.box.unit[0]:
+            raise Diverged("its period halves too abruptly")
+        return position
 
     @cached_property
     def _start_exponents(self) -> Array:
@@ -123,8 +144,6 @@ class Cycles(Equations):
         if turn is None or not (crosses or moves):
             return None
         loop = self.loop(step.at(turn))
-        if loop.repeats(2):
-            return Event(step, turn, PERIOD_DOUBLING, final=True)
         if crosses or not legible:
             return Event(step, turn, CYCLE_FOLD)
         # A family that turns where a multiplier only touches 1 has met the family that it branches from.

@@ -50,10 +50,18 @@ def advance(field: Field, points: Array, duration: float, tolerance: float, step
     return points
 
 
-def orbits(field: Field, points: Array, duration: float, tolerance: float, steps: int, budget: Budget) -> list[Orbit]:
-    history = _steps(field, points.copy(), duration, tolerance, steps, budget)
+def orbits(
+    field: Field, points: Array, duration: float, tolerance: float, steps: int, budget: Budget, room: float = np.inf
+) -> list[Orbit]:
+    """The trajectories from the points. They also stop once they have `room` steps between them."""
+    history = []
+    for moved in _steps(field, points.copy(), duration, tolerance, steps, budget):
+        history.append(moved)
+        if (room := room - len(moved[0])) <= 0:
+            break
     owners, *columns = map(np.concatenate, zip(*history, strict=True))
-    return [Orbit(*(column[owners == k] for column in columns)) for k in range(len(points))]
+    by_owner = np.split(owners.argsort(kind="stable"), np.cumsum(np.bincount(owners))[:-1])
+    return [Orbit(*(column[rows] for column in columns)) for rows in by_owner if len(rows)]
 
 
 def _steps(

@@ -10,7 +10,7 @@ from enumerator.budget import Budget
 from enumerator.continuation.arclength import CLOSED, RANGE, Event, Path, in_sequence
 from enumerator.continuation.attractors import UNSETTLED, Landscape, explore
 from enumerator.continuation.cycle_families import Families, Family, loop_of, piece_end
-from enumerator.continuation.cycles import HOMOCLINIC, SNIC, ghosts_on, saddle_on
+from enumerator.continuation.cycles import HOMOCLINIC, PERIOD_DOUBLING, SNIC, ghosts_on, saddle_on
 from enumerator.continuation.field import Array, distinct, eigenvalues
 from enumerator.continuation.normal_forms import hopf_modes, lyapunov_coefficient
 from enumerator.continuation.rest_branches import FOLD, HOPF, Branches, cuts, inside
@@ -131,8 +131,10 @@ def bifurcation_diagram(game: Game, varied: Range, budget: Budget) -> Diagram:
 def _points(model: Model, branches: Branches, families: Families) -> tuple[Bifurcation, ...]:
     points = [_local(model, event) for event in branches.bifurcations]
     folds = [event.point for event in branches.bifurcations if event.kind == FOLD]
-    met = (point for paths in families.curves for path in paths for point in _of_cycles(model, path, folds))
-    return ordered(points + distinct(met, _same))
+    events = [event for paths in families.curves for path in paths for event in path.events]
+    # A family that passes through a bifurcation locates it better than one that ends there.
+    events.sort(key=lambda event: event.final)
+    return ordered(points + distinct(_of_cycles(model, events, folds), _same))
 
 
 def _local(model: Model, event: Event) -> Bifurcation:
@@ -146,8 +148,8 @@ def _local(model: Model, event: Event) -> Bifurcation:
     return replace(point, lyapunov=lyapunov, criticality="supercritical" if lyapunov < 0 else "subcritical")
 
 
-def _of_cycles(model: Model, path: Path, folds: list[Array]) -> Iterator[Bifurcation]:
-    for event in path.events:
+def _of_cycles(model: Model, events: list[Event], folds: list[Array]) -> Iterator[Bifurcation]:
+    for event in events:
         loop = loop_of(event, event.point)
         if event.kind == SNIC:
             yield place(model, SNIC, ghosts_on(loop, folds, model.box)[0], LOCAL_TOLERANCE)
@@ -155,7 +157,9 @@ def _of_cycles(model: Model, path: Path, folds: list[Array]) -> Iterator[Bifurca
             yield place(model, HOMOCLINIC, saddle, CYCLE_TOLERANCE)
         elif event.kind not in (RANGE, CLOSED, HOPF):
             point = place(model, event.kind, loop.points(loop.mean), CYCLE_TOLERANCE)
-            yield replace(point, period=loop.period / model.rate)
+            # A family that ends in a period doubling is the doubled one.
+            turns = 2 if event.kind == PERIOD_DOUBLING and event.final else 1
+            yield replace(point, period=loop.period / turns / model.rate)
 
 
 def _same(point: Bifurcation, other: Bifurcation) -> bool:

@@ -19,7 +19,8 @@ from enumerator.errors import InputError
 from enumerator.game.game import Game
 from enumerator.parallel.seeds import check_seed
 
-STEPS = 20_000  # in one trajectory
+STEPS = 200_000  # in one trajectory
+KEPT = 5_000_000  # probabilities, over all the steps of all trajectories; their JSON takes about 100 MB
 DURATION = 60.0  # in the field's time, unless the user gives one
 TOLERANCE = 1e-9  # of one step of a trajectory that is shown
 
@@ -37,7 +38,12 @@ class Trajectory:
     @property
     def strategies(self) -> list[Strategies]:
         """At each of `times`."""
-        return [self.model.strategies(state) for state in self.orbit.states]
+        return self.model.field.simplices.split_all(self.model.field.observe(self.orbit.states))
+
+    @property
+    def ends(self) -> tuple[Strategies, Strategies]:
+        """The first and the last of `strategies`."""
+        return self.model.strategies(self.orbit.states[0]), self.model.strategies(self.orbit.states[-1])
 
     def at(self, times: Array) -> Array:
         """A row of all players' probabilities for each time up to the last of `times`."""
@@ -100,9 +106,11 @@ def phase_portrait(
         lost = [each for each in found if isinstance(each, Loss)]
     given = [model.field.simplices.logits(np.log(np.concatenate(start))) for start in starts]
     states = np.vstack([*given, model.field.sample(random_starts, for_trajectories)])
-    followed = orbits(model.field, _points(states), span, TOLERANCE, STEPS, budget)
+    room = KEPT // sum(game.shape)
+    followed = orbits(model.field, _points(states), span, TOLERANCE, STEPS, budget, room)
     trajectories = [Trajectory(model, orbit) for orbit in followed]
-    reason = f"it needs more than {STEPS:,} steps" if budget.remaining > 0 else "time ran out"
+    reason = f"the limits are {STEPS:,} steps in one trajectory and {room:,} in all; lower --time or --trajectories"
+    reason = reason if budget.remaining > 0 else "time ran out"
     lost += [
         Loss(f"the end of trajectory {k}", {"time": float(own.times[-1])}, reason)
         for k, own in enumerate(trajectories, start=1)

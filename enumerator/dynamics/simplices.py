@@ -49,6 +49,11 @@ class Simplices:
     def split(self, profile: Array) -> Strategies:
         return tuple(tuple(part.tolist()) for part in np.split(profile, self.first[1:]))
 
+    def split_all(self, profiles: Array) -> list[Strategies]:
+        """`split` for each row."""
+        by_player = (zip(*part.tolist(), strict=True) for part in np.split(profiles.T, self.first[1:]))
+        return list(zip(*by_player, strict=True))
+
     def uniform(self, count: int, random: np.random.Generator) -> Array:
         """The logits of profiles drawn uniformly."""
         return self.logits(np.log(random.exponential(size=(count, len(self.owner)))))

@@ -111,6 +111,19 @@ def test_a_period_doubling_has_the_multiplier_minus_one_and_starts_a_family(monk
     assert abs(multipliers(base + point.at["p"] * slope, 6, cycle) + 1).min() < 1e-3
 
 
+@pytest.mark.parametrize("vary", ["p=-10:10", "p=-12:-1", "p=-8.2:-7.7"])
+def test_a_period_doubling_is_listed_once_with_the_shorter_period_whichever_family_meets_it(vary):
+    first, second, third = (
+        [[[5, 1], [2, 1]], [["p", 5], [9, 5]]],
+        [[[10, 0], [9, 1]], [[7, 4], [7, 8]]],
+        [[[8, "5-p"], [5, 0]], [[7, 0], [7, 3]]],
+    )
+    diagram = enumerator.bifurcate(enumerator.from_arrays(first, second, third), vary=vary, at="tau=10")
+    near = [(point.kind, point.at["p"], point.period) for point in diagram.points if point.at["p"] < -7.5]
+    assert diagram.complete
+    assert near == [("period-doubling", approx(-7.966081, abs=1e-6), approx(2.376726, abs=1e-5))]
+
+
 def test_a_game_in_which_nothing_matters_has_no_bifurcation():
     diagram = enumerator.bifurcate(enumerator.from_arrays([[7, 7], [7, 7]]), vary="tau=0:10")
     (interval,) = diagram.intervals

@@ -98,6 +98,13 @@ def test_a_trajectory_that_is_cut_short_is_reported(run, monkeypatch):
     assert result.status == 3 and "the end of trajectory 1" in result.out
 
 
+def test_many_long_trajectories_share_a_bounded_number_of_steps(monkeypatch):
+    monkeypatch.setattr("enumerator.dynamics.flow.KEPT", 6 * 5_000)
+    result = enumerator.flow("horse", at="p=3.07,tau=6", trajectories=100, time=1e6, samples=0)
+    assert 5_000 <= sum(len(trajectory.times) for trajectory in result.trajectories) <= 5_100
+    assert len(result.undecided) == 100
+
+
 def test_trajectories_stop_when_time_runs_out():
     result = enumerator.flow("horse", at="p=5,tau=6", trajectories=1, samples=0, max_time=1e-9)
     assert len(result.trajectories[0].times) <= 2

@@ -73,7 +73,8 @@ def add_portrait(figure: Figure, flow: Flow, entries: Sequence[int], place: tupl
         draw(profiles, times, color=_PATH, linewidth=0.6, label="trajectory")
         draw(profiles[:1], 0, color=COLOURS[0], marker=".", markersize=4, linestyle="", label="start")
     for cycle in flow.cycles:
-        draw(cycle.orbit, color=_CYCLE, linestyle="-" if cycle.stable else "--", linewidth=1.4, label="cycle")
+        line, label = ("-", "stable cycle") if cycle.stable else ("--", "unstable cycle")
+        draw(cycle.orbit, color=_CYCLE, linestyle=line, linewidth=1.4, label=label)
     for kind, marker in _MARKERS.items():
         if points := [np.concatenate(point.strategies) for point in flow.rest_points if point.stability == kind]:
             draw(

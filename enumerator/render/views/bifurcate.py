@@ -151,13 +151,22 @@ def _document(result: Diagram | TwoParameterDiagram, ranges: Sequence[Range], ow
             *(Table(table.columns, table.rows[:limit], table.title) for table in tables if table.rows),
             *dynamics.loss_tables(result.undecided, limit),
         ],
-        [*cut_note(max(len(table.rows) for table in tables), limit), _tolerance_note(result.points)],
+        [
+            *cut_note(max(len(table.rows) for table in tables), limit),
+            *_place_note(result.points),
+            _tolerance_note(result.points),
+        ],
     )
 
 
 def _rounded(point: Bifurcation, name: str) -> Math:
     """With the digits that its tolerance supports."""
     return Math(f"{point.at[name]:.{max(0, ceil(-log10(point.tolerance) - 1e-9))}f}")
+
+
+def _place_note(points: Sequence[Bifurcation]) -> Iterator[str]:
+    if any(point.period for point in points):
+        yield "The strategies given for a cycle are its centre in logits, which it need not pass through."
 
 
 def _tolerance_note(points: Sequence[Bifurcation]) -> str:
@@ -172,7 +181,7 @@ def _details(point: Bifurcation) -> str:
     details = [
         point.criticality,
         point.frequency and f"ω = {point.frequency:.7g}",
-        point.period and f"period {point.period:.6g}",
+        point.period and f"cycle of period {point.period:.6g}",
     ]
     return ", ".join(map(str, filter(None, details)))
 
@@ -186,7 +195,7 @@ def _attractors(game: Game, interval: Regime) -> list[Line]:
     found: list[Line] = [
         f"rest at {profile_text(game, each.strategies)}"
         if isinstance(each, RestPoint)
-        else f"cycle of period {each.period:.7g} over {profile_text(game, each.low, each.high)}"
+        else f"cycle of period {each.period:.7g} over {dynamics.range_text(game, each)}"
         for each in interval.attractors
     ]
     if interval.unsettled:

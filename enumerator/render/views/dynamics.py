@@ -38,22 +38,26 @@ def losses_json(losses: Sequence[Loss]) -> dict[str, Any]:
 
 def dynamics_facts(game: Game, replicator: bool = False) -> list[tuple[str, Line]]:
     if _two_actions_each(game):
-        shown = "the probability of " + ", ".join(f"{own[0]} for player {k + 1}" for k, own in enumerate(game.actions))
+        shown = "the probability of " + ", ".join(
+            f"{'action ' * own[0].isdigit()}{own[0]} for player {k + 1}" for k, own in enumerate(game.actions)
+        )
     else:
         shown = "probabilities of " + " ".join(f"({', '.join(own)})" for own in game.actions)
     dynamics = "the replicator equation" if replicator else "Boltzmann Q-learning"
     return [*game_facts(game), ("Dynamics", dynamics), ("Strategies", shown)]
 
 
-def profile_text(game: Game, low: Strategies, high: Strategies | None = None) -> str:
-    """With `high`, each probability is a range."""
-    parts = [
-        [f"{a:.4g}–{b:.4g}" if high else _probability(a) for a, b in zip(*ends, strict=True)]
-        for ends in zip(low, high or low, strict=True)
-    ]
-    if _two_actions_each(game):
-        return ", ".join(own[0] for own in parts)
-    return " ".join(f"({', '.join(own)})" for own in parts)
+def profile_text(game: Game, strategies: Strategies, exact_ends: bool = False) -> str:
+    """Boltzmann learners never reach 0 or 1, so those are written bare only with `exact_ends`."""
+    return _by_player(
+        game, [[f"{x:g}" if exact_ends and x in (0, 1) else f"{x:.6f}" for x in own] for own in strategies]
+    )
+
+
+def range_text(game: Game, cycle: LimitCycle) -> str:
+    """The least and greatest value of each probability."""
+    ranges = (zip(*ends, strict=True) for ends in zip(cycle.low, cycle.high, strict=True))
+    return _by_player(game, [[f"{low:.4f}–{high:.4f}" for low, high in own] for own in ranges])
 
 
 def cycle_stability(cycle: LimitCycle) -> str:
@@ -81,8 +85,10 @@ def flat(strategies: Strategies) -> list[float]:
     return [share for own in strategies for share in own]
 
 
-def _probability(share: float) -> str:
-    return f"{share:g}" if share in (0, 1) else f"{share:.6f}"
+def _by_player(game: Game, parts: Sequence[Sequence[str]]) -> str:
+    if _two_actions_each(game):
+        return ", ".join(own[0] for own in parts)
+    return " ".join(f"({', '.join(own)})" for own in parts)
 
 
 def _cleaned(values: Sequence[complex]) -> list[complex]:

@@ -75,23 +75,28 @@ class FlowView(View[Flow]):
         game = self.result.game
         # Attractors come first, so that a table cut short still shows them.
         points = [
-            [profile_text(game, point.strategies), point.stability, _share(basin), spectrum_text(point.eigenvalues)]
+            [
+                profile_text(game, point.strategies, exact_ends=self.result.replicator),
+                point.stability,
+                _share(basin, point.stable),
+                spectrum_text(point.eigenvalues),
+            ]
             for point, basin in sorted(self.rest_points, key=lambda pair: (-(pair[1] or 0), not pair[0].stable))
         ]
         cycles = [
             [
-                profile_text(game, cycle.low, cycle.high),
+                dynamics.range_text(game, cycle),
                 dynamics.cycle_stability(cycle),
-                _share(basin),
+                _share(basin, cycle.stable),
                 f"{cycle.period:.7g}",
                 spectrum_text(cycle.multipliers),
             ]
             for cycle, basin in self.cycles
         ]
         trajectories = [
-            [profile_text(game, path[0]), f"{trajectory.times[-1]:.6g}", profile_text(game, path[-1])]
+            [profile_text(game, first), f"{trajectory.times[-1]:.6g}", profile_text(game, last)]
             for trajectory in self.result.trajectories
-            for path in [trajectory.strategies]
+            for first, last in [trajectory.ends]
         ]
         return [
             Table(["Strategies", "Stability", "Basin", "Eigenvalues"], points, "Rest points"),
@@ -104,7 +109,7 @@ class FlowView(View[Flow]):
         if flow.samples:
             yield (
                 f"Basins are shares of {counted(flow.samples, 'uniform start')} (seed {flow.seed}), "
-                f"with a standard error of at most {0.5 / flow.samples**0.5:.1%}."
+                f"with a standard error of at most {50 / flow.samples**0.5:.2g} percentage points."
             )
         if flow.unsettled:
             yield f"{percent(flow.unsettled)} of the starts did not settle: they keep moving, or approach very slowly."
@@ -114,5 +119,6 @@ class FlowView(View[Flow]):
             yield "These results are numerical: rest points come from a search, and cycles from the sampled starts."
 
 
-def _share(basin: float | None) -> str:
-    return percent(basin) if basin else ""
+def _share(basin: float | None, attracts: bool) -> str:
+    """An attractor that no sample reached still has a basin."""
+    return percent(basin) if basin else "no sample" if attracts and basin is not None else ""
