@@ -1,6 +1,7 @@
 """Each edit turns a good certificate into one that claims, or rests on, something false."""
 
 import json
+import re
 
 import pytest
 
@@ -113,9 +114,34 @@ def test_a_malformed_formula_is_rejected_and_never_evaluated(pd, text):
     assert pd.rejection()
 
 
-def test_a_claim_cannot_carry_a_part_that_goes_unchecked(pd):
-    pd.claim["basins"] = ["1/2"]
-    assert "unknown key" in pd.rejection()
+def objects_in(value):
+    """Every object, with the first entry of a list standing for the rest."""
+    if isinstance(value, dict):
+        yield value
+        for entry in value.values():
+            yield from objects_in(entry)
+    elif isinstance(value, list) and value:
+        yield from objects_in(value[0])
+
+
+def test_no_object_can_carry_a_key_that_goes_unchecked(copy_of):
+    folder = copy_of("regions", "pd", at="T=5,R=3,P=1,S=0")
+    objects = [*objects_in(folder.claim), *objects_in(folder.evidence)]
+    assert len(objects) == 9
+    for entry in objects:
+        entry["behaviour"] = "1"
+        assert re.search("unknown key 'behaviour'|exactly the parameters", folder.rejection())
+        del entry["behaviour"]
+    folder.save()
+    assert enumerator.verify(folder.path).verified
+
+
+def test_an_object_cannot_stand_in_for_a_list_or_a_label(pd):
+    group = pd.claim["groups"][GRIM]
+    group["conditions"] = dict.fromkeys(group["conditions"], "and it is CC")
+    assert pd.rejection() == "claim.groups[1].conditions is not a list"
+    pd.claim["game"]["name"] = {"behaviour": "CC"}
+    assert pd.rejection() == "claim.game.name is not text"
 
 
 def test_a_rejection_is_reported_with_exit_status_2(pd, run):

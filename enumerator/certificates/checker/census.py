@@ -9,6 +9,7 @@ from enumerator.budget import Budget
 from enumerator.certificates.checker.cores import Cores, System
 from enumerator.certificates.checker.game import Play, Rejected, require
 from enumerator.certificates.checker.polynomials import Inequality, parse_inequality
+from enumerator.certificates.checker.shapes import require_shape
 from enumerator.certificates.checker.values import Deviation, Known, Values
 
 
@@ -44,6 +45,7 @@ class Census:
         line = next(self._lines, "")
         require(line, "the tree ends before it has covered every candidate")
         claimed, *step = json.loads(line)
+        require_shape(claimed, [[int]], "a node's values")
         known = self.values.extend(known, play, claimed)
         settled, pending = settle(self.values, pending, known)
         system = system.union(settled)

@@ -61,7 +61,8 @@ def verify(folder: Path, budget: Budget) -> Verification:
             f"{VERSION}. Upgrade equilibrium-enumerator, or write the certificate again."
         )
     try:
-        certificate = Certificate(claim, json.loads(_read(folder / EVIDENCE)), budget)
+        evidence = json.loads(_read(folder / EVIDENCE), object_pairs_hook=_unambiguous)
+        certificate = Certificate(claim, evidence, budget)
         certificate.check(budget.track("Checking the tree", _read(folder / TREE).splitlines()))
         queries = {f"{QUERIES}/{name}": text for name, text in certificate.queries()}
         for name, text in queries.items():
@@ -98,7 +99,7 @@ def _read(path: Path) -> str:
 
 def _unambiguous(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     """A reader might believe the first of two equal keys, where the checker takes the last."""
-    require(len(fields := dict(pairs)) == len(pairs), f"{CLAIM} repeats a key")
+    require(len(fields := dict(pairs)) == len(pairs), "a key is repeated")
     return fields
 
 

@@ -53,7 +53,7 @@ class VerificationView(View[Verification]):
 def _proved(claim: Mapping[str, Any], queries: int, limit: int) -> Document:
     game, profiles = claim["game"], claim["profiles"]
     facts: list[tuple[str, Line]] = [
-        ("Game", str(game.get("name", ""))),
+        ("Game", game["name"]),
         ("Assuming", joined(map(Math, game["assumptions"])) or "nothing"),
         ("Discount", Math(game["delta"])),
         ("Exploration", Math(game["epsilon"])),

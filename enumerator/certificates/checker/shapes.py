@@ -1,0 +1,47 @@
+"""The parts that a certificate may have. Anything else would be reported as verified without being checked."""
+
+from typing import Any
+
+from enumerator.certificates.checker.game import require
+
+# A type stands for a value, `[shape]` for a list, and `{str: shape}` for an object with any keys.
+_CONDITIONS, _WITNESS = [str], {str: str}
+CENSUS_CLAIM = {
+    "format": str,
+    "version": int,
+    "game": {
+        "name": str,
+        "actions": [[str]],
+        "payoffs": [[str]],
+        "parameters": [str],
+        "assumptions": _CONDITIONS,
+        "delta": str,
+        "epsilon": str,
+        "memory": int,
+        "learner": str,
+    },
+    "groups": [{"conditions": _CONDITIONS, "witness": _WITNESS}],
+    "profiles": [{"strategies": [str], "group": int}],
+}
+REGIONS_CLAIM = CENSUS_CLAIM | {
+    "regions": [{"number": int, "pieces": [_CONDITIONS], "witness": _WITNESS, "groups": [int], "edges": [int]}],
+    "edges": [{"player": int, "opponents": [str], "response": str}],
+}
+EVIDENCE = {"values": [[[str]]], "products": [[str]], "cores": [_CONDITIONS], "edges": [[[int]]]}
+
+
+def require_shape(value: Any, shape: Any, place: str) -> None:
+    if isinstance(shape, list):
+        require(isinstance(value, list | tuple), f"{place} is not a list")
+        for index, entry in enumerate(value):
+            require_shape(entry, shape[0], f"{place}[{index}]")
+    elif isinstance(shape, dict):
+        require(isinstance(value, dict), f"{place} is not an object")
+        fields = dict.fromkeys(value, shape[str]) if str in shape else shape
+        for key in value:
+            require(key in fields, f"{place} has the unknown key '{key}', which would go unchecked")
+        for key, field in fields.items():
+            require(key in value, f"{place} lacks the key '{key}'")
+            require_shape(value[key], field, f"{place}.{key}")
+    else:
+        require(type(value) is shape, f"{place} is not {'text' if shape is str else 'a whole number'}")
