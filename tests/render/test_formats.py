@@ -8,10 +8,13 @@ import pty
 import shutil
 import subprocess
 import sys
+from xml.etree import ElementTree
 
 import pytest
 
 import enumerator
+from enumerator.render.document import Document
+from enumerator.render.writers.latex import to_latex_document
 
 LABELS = ["[red]", "=1+1", "a_b & 50%", "<b>"]
 
@@ -54,7 +57,29 @@ def test_latex_compiles(labelled, tmp_path):
         enumerator.check("bertrand", "grim", at="delta=0.95", deviate=True),
         enumerator.games(),
     ]
-    body = "\n".join(enumerator.show(result, "latex") for result in results)
+    compile_latex("\n".join(enumerator.show(result, "latex") for result in results), tmp_path)
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
+def test_latex_compiles_with_any_character_and_keeps_latin_letters(tmp_path):
+    names = to_latex_document(Document("«Černý», Wałęsa, Nguyễn, Ştefan, Þór, „Straße“"))
+    assert "Černý" in names
+    assert "U+" not in names
+    blocks = [range(0x20, 0x500), range(0x1E00, 0x2200)]
+    compile_latex(names + to_latex_document(Document(" ".join(chr(c) for b in blocks for c in b))), tmp_path)
+
+
+def test_graphml_keys_have_unique_ids(tmp_path):
+    import networkx
+
+    enumerator.network("pd", at="T=5,R=3,P=1,S=0,delta=0.9", graph=(path := tmp_path / "single.graphml"))
+    ids = [key.get("id") for key in ElementTree.parse(path).findall("{*}key")]
+    assert len(set(ids)) == len(ids) > 2
+    graph = networkx.read_graphml(path)
+    assert (graph.name, graph.nodes["0001"]["name"]) == ("Prisoner's dilemma", "Grim")
+
+
+def compile_latex(body, tmp_path):
     paper = rf"\documentclass{{article}}\usepackage{{booktabs,longtable}}\begin{{document}}{body}\end{{document}}"
     (tmp_path / "paper.tex").write_text(paper, encoding="utf-8")
     done = subprocess.run(["pdflatex", "-halt-on-error", "paper"], cwd=tmp_path, capture_output=True, input=b"")

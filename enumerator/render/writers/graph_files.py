@@ -27,7 +27,8 @@ def save_graph(graph: Graph, path: Path) -> None:
             attributes["name"] = printable(attributes["name"])
     if path.suffix.lower() == ".graphml":
         with replacing(path) as scratch:
-            networkx.write_graphml(graph, scratch, named_key_ids=True)
+            # Keys get numbers for ids, since the graph and its nodes both have a `name`.
+            networkx.write_graphml(graph, scratch)
     else:
         write_text(path, "".join(f"{line}\n" for line in _dot_lines(graph)))
 

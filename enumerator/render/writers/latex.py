@@ -1,5 +1,6 @@
 """Documents as LaTeX fragments, to be included in a paper."""
 
+import re
 import unicodedata
 
 from enumerator.render.document import Cell, Document, Math, Table, lines
@@ -19,12 +20,25 @@ _SYMBOLS |= {
     "∞": "infty",
     "·": "cdot",
 }
-_SYMBOLS |= {"Δ": "Delta", "↔": "leftrightarrow", "✓": "surd", "…": "ldots", "∪": "cup"}
+_SYMBOLS |= {"↔": "leftrightarrow", "✓": "surd", "…": "ldots", "∪": "cup"}
 _ESCAPES = {symbol: rf"$\{name}$" for symbol, name in _SYMBOLS.items()}
 _ESCAPES |= {special: "\\" + special for special in "&%$#_{}"} | {special: f"${special}$" for special in "<>|"}
 # Braces keep a leading [ or * from being read as an option of the line break before it.
 _ESCAPES |= {"[": "{[}", "*": "{*}", "−": "$-$", "–": "--", "—": "---", "’": "'"}
 _ESCAPES |= {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+_CAPITALS = "Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"
+_ESCAPES |= {letter: rf"$\{name}$" for letter, name in zip("ΓΔΘΛΞΠΣΥΦΨΩ", _CAPITALS.split(), strict=True)}
+# LaTeX reads these as they are. Its default font encoding lacks the second set, which every installation has in T1.
+_KNOWN = re.compile("[ -\u017f‘“”€™•†‡‰ȘșȚț]")
+_ONLY_IN_T1 = "«»‹›„‚ÐðÞþĐđŊŋĄąĘęĮįŲų"
+_UNKNOWN = "ĦħĸĿŀŉŦŧſ"
+_ACCENTS = dict(
+    zip(
+        "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0323\u0327\u0331",
+        "`'^~=u.\"rHvdcb",
+        strict=True,
+    )
+)
 _LINE_CHARACTERS = 72  # of small type, across the text of a standard article
 _SHORT = 12
 
@@ -72,8 +86,21 @@ def _cell(cell: Cell) -> str:
 
 
 def _text(text: str) -> str:
-    """pdfLaTeX stops at a character beyond Latin-1 that it has no command for, so those show their code."""
-    return "".join(
-        _ESCAPES.get(character) or (character if character <= "ÿ" else f"{{[}}U+{ord(character):04X}]")
-        for character in unicodedata.normalize("NFC", text)
-    )
+    return "".join(map(_character, unicodedata.normalize("NFC", text)))
+
+
+def _character(character: str) -> str:
+    """pdfLaTeX stops at a character that it has no command for, so those show their code."""
+    if character in _ESCAPES:
+        return _ESCAPES[character]
+    if character in _ONLY_IN_T1:
+        return rf"{{\fontencoding{{T1}}\selectfont {character}}}"
+    if _KNOWN.fullmatch(character) and character not in _UNKNOWN:
+        return character
+    decomposed = unicodedata.normalize("NFD", character)
+    letter, marks = decomposed[0], decomposed[1:]
+    if letter.isascii() and letter.isalpha() and all(mark in _ACCENTS for mark in marks):
+        for mark in marks:
+            letter = rf"\{_ACCENTS[mark]}{{{letter}}}"
+        return letter
+    return f"{{[}}U+{ord(character):04X}]"
