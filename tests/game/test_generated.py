@@ -34,7 +34,7 @@ def test_calvano_is_the_published_logit_duopoly():
 def test_the_profit_gain_runs_from_nash_to_the_best_common_action():
     bertrand = enumerator.load("bertrand")
     assert [profit_gain(bertrand, payoffs(bertrand)[index]) for index in (0, 4, 8)] == [0, F(3, 4), 1]
-    assert list(map(float, profit_scale(enumerator.load("calvano")))) == pytest.approx([0.22293, 0.33746], abs=1e-5)
+    assert list(map(float, profit_scale(enumerator.load("calvano")))) == pytest.approx([0.222927, 0.337490], abs=1e-6)
     assert profit_gain(enumerator.load("pd", at="T=5,R=3,P=1,S=0"), [F(3), F(3)]) is None
     assert profit_gain(enumerator.load("three-prices"), [F(3), F(3)]) is None
 

@@ -1,7 +1,7 @@
 """The generated duopolies, and the profit gain Δ."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, fields, replace
 from decimal import Context, Decimal, localcontext
 from fractions import Fraction
 from functools import lru_cache
@@ -17,6 +17,14 @@ from enumerator.game.game import Game, Outcome
 _QUALITY, _OUTSIDE, _COST, _DIFFERENTIATION, _MARGIN = map(Decimal, ("2", "0", "1", "0.25", "0.1"))
 _DECIMALS = 12
 _WORKING_DIGITS = 30
+
+
+@dataclass(frozen=True, eq=False)
+class Market(Game):
+    """A pricing game whose prices are drawn from a continuous market."""
+
+    monopoly_profit: Fraction | None = None
+    """Each firm's, at the price that maximises their sum. That price need not be among the actions."""
 
 
 def bertrand(actions: int = 3) -> Game:
@@ -47,15 +55,17 @@ def calvano(actions: int = 15) -> Game:
             [f"{price:.4f}" for price in prices],
             [[_logit_profit(own, other) for other in prices] for own in prices],
         )
-        return replace(game, nash_profit=_logit_profit(nash, nash))
+        market = Market(**{field.name: getattr(game, field.name) for field in fields(game)})
+        return replace(market, nash_profit=_logit_profit(nash, nash), monopoly_profit=_logit_profit(monopoly, monopoly))
 
 
 GENERATED: dict[str, Callable[..., Game]] = {"bertrand": bertrand, "calvano": calvano}
 
 
 def profit_gain(game: Game, payoffs: Sequence[Fraction]) -> Fraction | None:
-    """Δ for the players' mean payoff: 0 at the one-shot Nash payoff, and 1 at the best common action.
+    """Δ for the players' mean payoff: 0 at the one-shot Nash payoff, and 1 at the monopoly profit.
 
+    Without a continuous market, the monopoly profit is that of the best common action.
     None unless this is a pricing game with numbers for payoffs, in which those two payoffs exist and differ.
     """
     if (scale := profit_scale(game)) is None:
@@ -72,7 +82,8 @@ def profit_scale(game: Game) -> tuple[Fraction, Fraction] | None:
     profits = {o: _mean(list(map(value_of, game.payoffs[game.index(o)]))) for o in common_outcomes(game)}
     equilibria = (profit for outcome, profit in profits.items() if _is_nash(game, outcome))
     nash = game.nash_profit or min(equilibria, default=None)
-    best = max(profits.values())
+    monopoly = game.monopoly_profit if isinstance(game, Market) else None
+    best = monopoly or max(profits.values())
     return None if nash is None or nash == best else (nash, best)
 
 
