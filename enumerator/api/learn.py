@@ -77,7 +77,7 @@ def learn(
     if save_q is not None:
         Path(save_q).mkdir(parents=True, exist_ok=True)
     experiments = conduct(plans, budget, scheduler=scheduler, store=store)
-    result = Grid(experiments) if plans[0].varied else experiments[0]
+    result = Grid(experiments, loaded) if plans[0].varied else experiments[0]
     if save_q is not None:
         save_q_tables(experiments, Path(save_q))
     if figure and result.complete:

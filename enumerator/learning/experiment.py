@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from enumerator.budget import Budget
+from enumerator.game.game import Game
 from enumerator.game.sources.pricing import profit_gain, profit_scale
 from enumerator.learning.estimates import Mean, Share, mean, share
 from enumerator.learning.jobs import Plan, basin_job, chunk_jobs, work
@@ -22,6 +23,8 @@ from enumerator.repeated.cycles import Cycle, make_cycle, walk
 from enumerator.repeated.game import RepeatedGame
 from enumerator.repeated.profiles import write_profiles
 from enumerator.repeated.verdicts import NOTIONS
+
+GAIN_STEP = Fraction(1, 10)
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,8 +96,17 @@ class Experiment:
         return sum(run.steps for run in self.details)
 
     @property
+    def follows_best_responses(self) -> bool:
+        """Whether large batches make the runs simultaneous best responses from uniformly random strategies."""
+        settings = self.plan.settings
+        random_start = self.plan.start is None and settings.init != "uniform"
+        return settings.algorithm == "batch" and settings.alpha == 1 and random_start
+
+    @property
     def predictions(self) -> list[Prediction]:
-        """`basins` and `greedy_basins`, once if they are the same."""
+        """`basins` and `greedy_basins`, once if they are the same, and only if they predict these learners."""
+        if not self.follows_best_responses:
+            return []
         return list({found.epsilon: found for found in (self.basins, self.greedy_basins) if found}.values())
 
     @cached_property
@@ -128,6 +140,15 @@ class Experiment:
             groups[make_cycle(self.plan.repeated, run.cycle).outcomes].append(run)
         found = [(make_cycle(self.plan.repeated, o), share(len(runs), self.runs), runs) for o, runs in groups.items()]
         return sorted(found, key=lambda group: (-group[1].runs, group[0].outcomes))
+
+    @cached_property
+    def by_profit_gain(self) -> dict[Fraction, list[Run]]:
+        """In a pricing game, the runs by their final Δ, rounded down to a multiple of `GAIN_STEP`. Highest first."""
+        groups: dict[Fraction, list[Run]] = defaultdict(list)
+        for cycle, _, runs in self.cycles:
+            if cycle.profit_gain is not None:
+                groups[cycle.profit_gain // GAIN_STEP * GAIN_STEP] += runs
+        return dict(sorted(groups.items(), reverse=True))
 
     @cached_property
     def unsettled(self) -> Share | None:
@@ -178,6 +199,8 @@ class Experiment:
 @dataclass(frozen=True, eq=False)
 class Grid:
     points: tuple[Experiment, ...]
+    game: Game
+    """With the varied parameters free."""
 
     @property
     def complete(self) -> bool:

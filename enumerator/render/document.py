@@ -23,6 +23,9 @@ Line = str | Math | tuple[str | Math, ...]
 """Strings are always shown as text, whatever characters they hold."""
 Cell = Line | list[Line]
 
+BREAK = Math("\n")
+"""A piece that starts a new line. Users' text is never a formula, so it cannot do that."""
+
 
 @dataclass(frozen=True)
 class Table:
@@ -65,8 +68,20 @@ def without_blank_columns(table: Table) -> Table:
 
 def lines(cell: Cell) -> list[tuple[str | Math, ...]]:
     """A cell as lines of pieces, with control characters made visible."""
-    split = [line if isinstance(line, tuple) else (line,) for line in (cell if isinstance(cell, list) else [cell])]
-    return [tuple(printable(piece) if isinstance(piece, str) else piece for piece in line) for line in split]
+    split: list[list[str | Math]] = []
+    for line in cell if isinstance(cell, list) else [cell]:
+        split.append([])
+        for piece in line if isinstance(line, tuple) else (line,):
+            if piece is BREAK:
+                split.append([])
+            else:
+                split[-1].append(printable(piece) if isinstance(piece, str) else piece)
+    return list(map(tuple, split))
+
+
+def stacked(given: Iterable[Line]) -> Line:
+    """Several lines, where one is expected."""
+    return tuple(piece for line in given for piece in (BREAK, *(line if isinstance(line, tuple) else (line,))))[1:]
 
 
 def printable(text: str) -> str:

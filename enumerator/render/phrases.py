@@ -1,20 +1,20 @@
 """Games, numbers, conditions and strategies, worded alike in every report."""
 
 from collections.abc import Iterable, Sequence
-from decimal import Context
 from fractions import Fraction
 from functools import lru_cache
-from math import isqrt
 from typing import Any
-
-from flint import fmpz
 
 from enumerator.algebra.conditions import Condition
 from enumerator.algebra.intervals import Interval
-from enumerator.algebra.numbers import Algebraic, Number, Point
-from enumerator.algebra.polynomials import EPSILON, Polynomial, rational, value_of, write
+from enumerator.algebra.numbers import Algebraic, Point
+from enumerator.algebra.polynomials import EPSILON, Polynomial, value_of, write
 from enumerator.game.game import Game
 from enumerator.render.document import Line, Math, joined
+from enumerator.render.numbers import decimal, is_short
+from enumerator.render.numbers import number as number
+from enumerator.render.numbers import short as short
+from enumerator.render.payoffs import payoffs_json, payoffs_line
 from enumerator.repeated.classes import behaviour
 from enumerator.repeated.cycles import Cycle
 from enumerator.repeated.game import RepeatedGame
@@ -27,8 +27,6 @@ NOTION_NAMES = ("Absorbing", "Nash on the path", "One-shot on the path")
 BEHAVIOURS = ("CC", "partial CC", "NCC")
 _LISTED_STATES = 9
 _LISTED_ACTIONS = 8
-_SHORT_CHARACTERS = 9
-_SHORT_SURD_CHARACTERS = 16
 
 
 def game_json(game: Game) -> dict[str, Any]:
@@ -37,6 +35,7 @@ def game_json(game: Game) -> dict[str, Any]:
         "actions": game.actions,
         "assumptions": [*map(str, sorted({a.condition for a in game.assumptions})), *_equations(game)],
         "at": {**game.fixed, **game.settings},
+        **payoffs_json(game),
     }
 
 
@@ -69,6 +68,7 @@ def game_facts(game: Game) -> list[tuple[str, Line]]:
     facts = [
         ("Assuming", joined(map(Math, [*chains, *equations]))),
         ("At", point({name: values[name] for name in order if name != EPSILON or values[name]})),
+        ("Payoffs", payoffs_line(game)),
     ]
     return [(label, line) for label, line in facts if line]
 
@@ -87,27 +87,6 @@ def repeated_facts(repeated: RepeatedGame) -> list[tuple[str, Line]]:
     facts.append(("Memory", f"{repeated.memory}; {states}; own action first" if repeated.memory else "none"))
     exploration = "no exploration" if repeated.exploration.is_zero() else "ε-greedy"
     return [*facts, ("Learner", f"{LEARNERS[repeated.learner]}, {exploration}")]
-
-
-def number(value: Number) -> str:
-    """A plain formula for a number. One that needs more than a square root is rounded."""
-    if isinstance(value, Fraction):
-        plain = _is_short(value) or value.denominator == 1
-        return f"{rational(value)}" if plain else f"{rational(value)} ({decimal(value)})"
-    if (surd := _surd(value)) is None:
-        return f"{float(value):.6g}..."
-    return surd if len(surd) <= _SHORT_SURD_CHARACTERS else f"{surd} (~={float(value):.6g})"
-
-
-def short(value: Fraction) -> str:
-    """A fraction that is easy to read, or else its first digits."""
-    return str(value) if _is_short(value) else decimal(value)
-
-
-def decimal(value: Fraction) -> str:
-    """Six digits, marked if that rounds it."""
-    rounded = Context(prec=6).divide(value.numerator, value.denominator)
-    return f"{rounded:g}" if Fraction(rounded) == value else f"~={rounded:g}"
 
 
 def point(values: Point) -> tuple[str | Math, ...]:
@@ -131,7 +110,7 @@ def domain_lines(domain: Domain) -> list[Line]:
 
 def _threshold(threshold: Threshold) -> Math:
     bound = threshold.bound
-    if bound.numerator.is_constant() and bound.denominator.is_constant() and not _is_short(bound.at({})):
+    if bound.numerator.is_constant() and bound.denominator.is_constant() and not is_short(bound.at({})):
         return Math(f"{threshold} ({decimal(bound.at({}))})")
     return Math(str(threshold))
 
@@ -191,11 +170,6 @@ class Namer:
         return written[:1] if len(set(written)) == 1 else written
 
 
-def _is_short(value: Fraction) -> bool:
-    # FLINT writes any number of digits, where Python stops at 4,300.
-    return len(str(rational(value))) <= _SHORT_CHARACTERS
-
-
 def _cooperative_labels(repeated: RepeatedGame) -> list[str] | None:
     if repeated.cooperate is None:
         return None
@@ -212,23 +186,3 @@ def _ties(equation: str, chain: str) -> bool:
 
 def _exact_point(values: Point) -> dict[str, str | Algebraic]:
     return {name: str(value) if isinstance(value, Fraction) else value for name, value in values.items()}
-
-
-def _surd(value: Algebraic) -> str | None:
-    """The quadratic formula, in lowest terms."""
-    if len(value.coefficients) != 3 or max(map(abs, value.coefficients)) > 10**6:
-        return None
-    c, b, a = value.coefficients
-    discriminant = b * b - 4 * a * c
-    square_free = 1
-    for prime, power in fmpz(discriminant).factor():
-        square_free *= int(prime) ** (power % 2)
-    centre, spread = Fraction(-b, 2 * a), Fraction(isqrt(discriminant // square_free), 2 * a)
-    denominator = (centre.denominator * spread).denominator * centre.denominator
-    offset, multiple = int(centre * denominator), int(spread * denominator)
-    root = f"{multiple}*sqrt({square_free})".removeprefix("1*")
-    if not value.exceeds(centre):
-        top = f"{offset} - {root}" if offset else f"-{root}"
-    else:
-        top = f"{root} {'-' if offset < 0 else '+'} {abs(offset)}" if offset else root
-    return top if denominator == 1 else f"({top})/{denominator}" if offset else f"{top}/{denominator}"

@@ -70,7 +70,7 @@ def test_a_games_own_parameter_keeps_the_name_of_a_setting(run_json, tmp_path):
 @pytest.mark.parametrize(
     ("more", "label"),
     [
-        (("--batch", "100"), "not settled"),
+        (("--batch", "100"), "final profile"),
         (("--batch", "100", "--memory", "3"), "mean payoff"),
         (("--batch", "100", "--vary", "alpha=0.5:1:2"), "Exact basins"),
         (("--vary", "batch=10:20:2", "--vary", "alpha=0.5:1:2"), "batch size K"),

@@ -16,7 +16,6 @@ from enumerator.render.phrases import Namer
 from enumerator.render.views.network import basin_series, profile_name
 from enumerator.render.writers.formulas import to_unicode
 
-_LINES = 5
 _BARS = 12
 _MARKERS = 20
 _SMALL_SHARE = 0.02  # below this, a linear axis cannot tell a basin from none
@@ -31,7 +30,7 @@ def basin_figure(result: Network | NetworkGrid) -> Figure:
 
 
 def _curve_figure(curve: NetworkGrid) -> Figure:
-    series, grid = basin_series(curve, _LINES), list(map(float, curve.points))
+    series, grid = basin_series(curve), list(map(float, curve.points))
     smallest = min(share for shares in series.values() for share in shares if share)
     logarithmic = smallest < _SMALL_SHARE
     with new_figure(5.2, 3.4) as figure:
@@ -43,7 +42,9 @@ def _curve_figure(curve: NetworkGrid) -> Figure:
             line.set(marker=marker, markersize=4, markerfacecolor="none", markevery=(index % every, every))
             if name == "Cycling":
                 line.set(color="0.35", linestyle="--")
-        axes.set(xlabel=to_unicode(curve.parameter), ylabel="Share of starting profiles")
+        axes.set_xlabel(f"{to_unicode(curve.parameter)} ({counted(len(grid), 'point')}; steps are drawn midway)")
+        hides_zero = logarithmic and not all(map(all, series.values()))
+        axes.set_ylabel("Share of starting profiles" + ", where not 0" * hides_zero)
         axes.set_title(game_title(curve.repeated), fontsize="medium")
         if logarithmic:
             axes.set_yscale("log")

@@ -1,6 +1,6 @@
 """The number of absorbing pairs, and the payoffs that they sustain, against one parameter."""
 
-from math import log10
+from math import ceil, log10
 
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
@@ -24,10 +24,13 @@ def count_figure(grid: CountGrid) -> Figure:
                 counts.plot(x, log10(point.count), "o", color=COLOURS[0], markersize=4)
                 payoffs.plot(x, means[-1], "o", color=COLOURS[3], markersize=4, label="The most profitable")
             else:
-                counts.annotate("0", (x, 0), xycoords=counts.get_xaxis_transform(), ha="center", va="bottom")
-        counts.update_datalim([(x, 0) for x, _ in points])
+                counts.annotate("none", (x, 0), xycoords=counts.get_xaxis_transform(), ha="center", va="bottom")
+        highest = max((ceil(log10(point.count)) for _, point in points if point.count), default=0)
+        counts.update_datalim([(x, power) for x, _ in points for power in (0, max(highest, 1))])
+        counts.autoscale_view()
         counts.yaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
-        counts.set_ylabel("log₁₀ of the absorbing pairs")
+        counts.yaxis.set_major_formatter(lambda power, _: to_unicode(f"10**{power:.0f}") if power > 0 else "1")
+        counts.set_ylabel("Absorbing pairs")
         payoffs.set(xlabel=to_unicode(name), ylabel="Average payoff per player")
         handles, labels = payoffs.get_legend_handles_labels()
         shown = dict(zip(labels, handles, strict=True))

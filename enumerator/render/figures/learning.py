@@ -3,23 +3,22 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from statistics import fmean
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
 
-from enumerator.algebra.polynomials import value_of
 from enumerator.budget import Budget
 from enumerator.errors import InputError
 from enumerator.game.game import Game
 from enumerator.learning.estimates import CONFIDENCE, Mean, Share, share
-from enumerator.learning.experiment import Experiment, Grid
+from enumerator.learning.experiment import GAIN_STEP, Experiment, Grid
 from enumerator.learning.jobs import TRACED_RUNS, Plan
 from enumerator.render import phrases
-from enumerator.render.document import printable
+from enumerator.render.document import counted, printable
 from enumerator.render.figures.canvas import COLOURS, new_figure
-from enumerator.render.views.learn import NOTION_NAMES, SHOWN_STATES
+from enumerator.render.views.learn import NOTION_NAMES, SHOWN_STATES, headline_measure, unreached
 
 Series = Mapping[str, Sequence[Share | Mean | None]]
 
@@ -63,51 +62,68 @@ def _with_ends(estimate: Share | Mean | None) -> tuple[float, float, float]:
     return value, *(estimate.interval or (value, value))
 
 
+class _Bar(NamedTuple):
+    label: str
+    runs: int
+    unsettled: int
+    basins: list[Fraction]
+    """One for each prediction."""
+
+
 def _frequencies(point: Experiment) -> Figure:
-    labels, shares, basins = zip(*_profile_bars(point), strict=True)
-    with new_figure(5.5, 1.2 + 0.18 * len(labels) * max(len(point.plan.repeated.game.shape), 2)) as figure:
+    """The table of final profiles, row for row."""
+    bars = _profile_bars(point)
+    rows = np.arange(len(bars))
+    with new_figure(5.5, 1.4 + 0.18 * len(bars) * max(len(point.plan.repeated.game.shape), 2)) as figure:
         axes = figure.add_subplot()
-        _add_bars(axes, labels, shares, point.runs)
+        _add_bars(axes, [bar.label for bar in bars], [share(bar.runs, point.runs) for bar in bars], point.runs)
+        if any(bar.unsettled for bar in bars):
+            unsettled = [bar.unsettled / point.runs for bar in bars]
+            axes.barh(rows, unsettled, 0.6, fill=False, hatch="////", linewidth=0, label="of which not settled")
         for column, prediction in enumerate(point.predictions):
             style: dict[str, Any] = {"marker": "Do"[column], "color": COLOURS[3 - column], "clip_on": False}
-            exact, name = [float(row[column]) for row in basins], f"basin, ε = {float(prediction.epsilon):.3g}"
-            axes.plot(exact, np.arange(len(labels)) + 0.36 * column - 0.18, ls="", markersize=4, label=name, **style)
-        axes.set_xlim(left=0)
-        figure.legend(loc="outside upper center", ncols=3, columnspacing=1)
+            exact, name = [float(bar.basins[column]) for bar in bars], f"basin, ε = {float(prediction.epsilon):.3g}"
+            axes.plot(exact, rows + 0.36 * column - 0.18, ls="", markersize=4, label=name, **style)
+        axes.set(xlim=(0, None), ylabel="final profile")
+        figure.legend(loc="outside upper center", ncols=2, columnspacing=1)
     return figure
 
 
-def _profile_bars(point: Experiment) -> list[tuple[str, Share, list[Fraction]]]:
-    """Settled runs only, so that the bars and the basins both sum to 1."""
+def _profile_bars(point: Experiment) -> list[_Bar]:
     namer, predictions = phrases.Namer(point.plan.repeated), point.predictions
-    counts = {o.strategies: o.settled_runs for o in point.outcomes if o.settled_runs}
-    counts |= {s: 0 for p in predictions for s in p.absorbing if s not in counts}
-    visible = [s for s in counts if counts[s] or any(p.basin(s) > _VISIBLE_BASIN for p in predictions)]
-    shown = sorted(visible, key=lambda s: (-counts[s], [-p.basin(s) for p in predictions]))[:_BARS]
-    rows = [
-        ("\n".join(printable(str(line)) for line in namer.profile(s)), counts[s], [p.basin(s) for p in predictions])
-        for s in shown
-    ]
-    if len(counts) > len(shown):
-        rest = [1 - p.cycling - sum(map(p.basin, shown)) for p in predictions]
-        rows.append(("others", sum(counts.values()) - sum(counts[s] for s in shown), rest))
-    rows.append(("not settled", point.runs - sum(counts.values()), [p.cycling for p in predictions]))
-    return [(label, share(count, point.runs), basins) for label, count, basins in rows]
+
+    def bar(label: str, profiles: Sequence[tuple[str, ...]]) -> _Bar:
+        runs = [run for profile in profiles for run in point.by_profile.get(profile, ())]
+        basins = [sum(map(prediction.basin, profiles), Fraction()) for prediction in predictions]
+        return _Bar(label, len(runs), sum(not run.settled for run in runs), basins)
+
+    reached, missed = [outcome.strategies for outcome in point.outcomes], unreached(point)
+    visible = [profile for profile in missed if any(p.basin(profile) > _VISIBLE_BASIN for p in predictions)]
+    shown = [*reached, *visible][:_BARS]
+    bars = [bar("\n".join(printable(str(line)) for line in namer.profile(profile)), [profile]) for profile in shown]
+    if rest := [profile for profile in (*reached, *missed) if profile not in shown]:
+        bars.append(bar(counted(len(rest), "other"), rest))
+    return bars
 
 
 def _spread(point: Experiment) -> Figure:
     """Where nearly every run ends in a profile of its own: what they earn, and how many meet each verdict."""
-    cycles = [cycle for cycle, _, runs in point.cycles for _ in runs]
-    gains = [float(cycle.profit_gain) for cycle in cycles if cycle.profit_gain is not None]
-    values = gains or [fmean(map(value_of, cycle.payoffs)) for cycle in cycles]
-    shares = {name: series[0] for name, series in _verdict_series(Grid((point,))).items()}
+    shares = {name: series[0] for name, series in _verdict_series([point]).items()}
     with new_figure(6.8, 2.6) as figure:
         earnings, verdicts = figure.subplots(1, 2)
-        earnings.hist(values, bins=20, color=COLOURS[0], edgecolor="white", linewidth=0.5)
-        earnings.set(xlabel=f"{'profit gain Δ' if gains else 'mean payoff'} in final greedy play", ylabel="runs")
+        style: dict[str, Any] = {"color": COLOURS[0], "edgecolor": "white", "linewidth": 0.5}
+        if classes := point.by_profit_gain:
+            counts = list(map(len, classes.values()))
+            earnings.bar(list(map(float, classes)), counts, float(GAIN_STEP), align="edge", **style)
+        else:
+            payoffs = np.array(point.plan.repeated.game.numeric_payoffs("Learning"), dtype=float)
+            earnings.hist([payoffs[list(run.cycle)].mean() for run in point.details], bins=20, **style)
+        earnings.set(xlabel=f"{'profit gain Δ' if classes else 'mean payoff'} in final greedy play", ylabel="runs")
+        earnings.yaxis.set_major_locator(MaxNLocator(integer=True))
         earnings.spines[["top", "right"]].set_visible(False)
         _add_bars(verdicts, list(shares), list(shares.values()), point.runs)
         verdicts.set_xlim(0, 1)
+        figure.legend(loc="outside upper right")
     return figure
 
 
@@ -120,15 +136,17 @@ def _add_bars(axes: Any, labels: Sequence[str], shares: Sequence[Share | Mean | 
     axes.spines[["top", "right"]].set_visible(False)
 
 
-def _verdict_series(grid: Grid) -> Series:
-    verdicts = {name: [point.verdicts[notion] for point in grid.points] for notion, name in NOTION_NAMES.items()}
-    return verdicts | {"Not settled": [point.unsettled for point in grid.points]}
+def _verdict_series(points: Sequence[Experiment]) -> Series:
+    verdicts = {name: [point.verdicts[notion] for point in points] for notion, name in NOTION_NAMES.items()}
+    return verdicts | {"Not settled": [point.unsettled for point in points]}
 
 
 def _play_series(grid: Grid) -> Series:
     finals = [point.final for point in grid.points if point.final]
-    series = {"Cooperation": [f.cooperation for f in finals], "Profit gain Δ": [f.profit_gain for f in finals]}
-    return {name: means for name, means in series.items() if any(means)} or {"Payoff 1": [f.payoffs[0] for f in finals]}
+    measures = list(map(headline_measure, finals))
+    names = dict.fromkeys(name for found in measures for name in found)
+    series: Series = {name: [found.get(name) for found in measures] for name in names}
+    return series or {"Payoff 1": [final.payoffs[0] for final in finals]}
 
 
 def _trends(grid: Grid) -> Figure:
@@ -136,15 +154,16 @@ def _trends(grid: Grid) -> Figure:
     positions = [float(point.plan.varied[name]) for point in grid.points]
     with new_figure(6.8, 3.3) as figure:
         verdicts, play = figure.subplots(1, 2)
-        add_series(verdicts, positions, _verdict_series(grid))
-        if exact := [float(point.basins.absorbed) for point in grid.points if point.basins]:
-            verdicts.plot(positions, exact, color="black", linestyle=":", linewidth=1, label="Exact basins")
+        add_series(verdicts, positions, _verdict_series(grid.points))
+        if any(point.predictions for point in grid.points):
+            exact = [float(p.basins.absorbed) if p.basins and p.predictions else np.nan for p in grid.points]
+            verdicts.plot(positions, exact, "k.:", linewidth=1, label="Exact basins of absorbing profiles")
         add_series(play, positions, _play_series(grid))
         verdicts.set(ylabel="share of runs", ylim=(-0.03, 1.03))
         play.set(ylabel="mean in final greedy play")
         for axes in (verdicts, play):
             axes.set_xlabel(_GREEK.get(name, name))
-        figure.legend(*verdicts.get_legend_handles_labels(), loc="outside upper left", ncols=5, fontsize="small")
+        figure.legend(*verdicts.get_legend_handles_labels(), loc="outside upper left", ncols=3, fontsize="small")
         play.legend(fontsize="small")
     return figure
 
@@ -152,13 +171,13 @@ def _trends(grid: Grid) -> Figure:
 def _maps(grid: Grid) -> Figure:
     names = list(grid.points[0].plan.varied)
     across, up = (sorted({float(point.plan.varied[name]) for point in grid.points}) for name in names)
-    shares = _verdict_series(grid)
+    shares = _verdict_series(grid.points)
     series = {**shares, **_play_series(grid)}
     with new_figure(7.5, 4.2) as figure:
         for place, (title, estimates) in enumerate(series.items(), start=1):
             axes = figure.add_subplot(2, 3, place)
             values = np.array([_with_ends(estimate)[0] for estimate in estimates]).reshape(len(across), len(up))
-            low, high = (0, 1) if title in (*shares, "Cooperation") else (None, None)
+            low, high = (0, 1) if title in (*shares, "All cooperate") else (None, None)
             figure.colorbar(axes.pcolormesh(across, up, values.T, vmin=low, vmax=high, cmap="cividis"))
             axes.set(xlabel=_GREEK.get(names[0], names[0]), ylabel=_GREEK.get(names[1], names[1]))
             axes.set_title(title, fontsize="medium")

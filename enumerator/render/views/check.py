@@ -10,8 +10,21 @@ from enumerator.algebra.quantities import Quantity
 from enumerator.algebra.ratios import Ratio
 from enumerator.errors import excerpt
 from enumerator.game.game import RATES
+from enumerator.game.sources.pricing import profit_scale
 from enumerator.render import phrases
-from enumerator.render.document import Cell, Document, Line, Math, Table, View, counted, cut_note, without_blank_columns
+from enumerator.render.document import (
+    Cell,
+    Document,
+    Line,
+    Math,
+    Table,
+    View,
+    counted,
+    cut_note,
+    stacked,
+    without_blank_columns,
+)
+from enumerator.render.numbers import decimal
 from enumerator.render.views.listing import undecided_tables
 from enumerator.repeated.check import Check, Path
 from enumerator.repeated.classes import behaviour
@@ -60,10 +73,12 @@ class CheckView(View[Check]):
         check = self.result
         names = (excerpt(line, 70) for line in map(str, phrases.Namer(check.repeated).profile(check.strategies)))
         facts = [*phrases.repeated_facts(check.repeated), *(("Strategy", name) for name in names)]
-        if classes := ", ".join(filter(None, (check.symmetry, phrases.behaviour_label(check.cooperation)))):
-            facts.append(("Class", classes))
+        # Only the best price counts as cooperation, so a pricing game's cycles are classed by their Δ instead.
+        behaviour_label = "" if profit_scale(check.repeated.game) else phrases.behaviour_label(check.cooperation)
+        if classes := ", ".join(filter(None, (check.symmetry, behaviour_label))):
+            facts.append(("Class", classes + " in the long run, as ε → 0" * bool(behaviour_label)))
         if check.domain and check.domain.conditions:
-            facts += [("When" * (not i), line) for i, line in enumerate(phrases.domain_lines(check.domain))]
+            facts.append(("When", stacked(phrases.domain_lines(check.domain))))
             facts.append(("Witness", phrases.point(check.domain.witness)))
         tables = [
             self._violations(limit),
@@ -207,7 +222,7 @@ class CheckView(View[Check]):
                     [
                         self._start(path),
                         f"player {shown['player']} to {shown['action']}",
-                        [rounds, f"{ending} {counted(after.settles_after, 'round')}"],
+                        [rounds, f"{ending} {counted(_rounds_off_cycle(after), 'round')}"],
                         _value(after.gain),
                     ]
                 )
@@ -236,7 +251,16 @@ class CheckView(View[Check]):
             for state, share in check.stationary_limit.items()
             if share or exploring
         ]
-        return Table(["State", "Share", "As ε → 0"], rows, "Stationary distribution")
+        heading = "Share if players explore at rate ε" if epsilon.is_zero() else "Share"
+        return Table(["State", heading, "As ε → 0"], rows, "Stationary distribution")
+
+
+def _rounds_off_cycle(after: Punishment) -> int:
+    """The outcomes repeat sooner than the states do, which go on remembering the deviation."""
+    rounds, period = after.settles_after, len(after.outcomes) - after.settles_after
+    while rounds > 1 and after.outcomes[rounds - 1] == after.outcomes[rounds - 1 + period]:
+        rounds -= 1
+    return rounds
 
 
 def _is_zero(value: Quantity) -> bool:
@@ -244,7 +268,7 @@ def _is_zero(value: Quantity) -> bool:
 
 
 def _decimal(value: Quantity) -> Math:
-    return Math(phrases.decimal(value) if isinstance(value, Fraction) else str(value))
+    return Math(decimal(value) if isinstance(value, Fraction) else str(value))
 
 
 def _value(value: Quantity) -> Math:

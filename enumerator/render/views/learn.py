@@ -9,8 +9,10 @@ import numpy as np
 
 from enumerator.algebra.polynomials import EPSILON
 from enumerator.errors import excerpt
-from enumerator.learning.estimates import CONFIDENCE, Mean, Share
-from enumerator.learning.experiment import Experiment, Grid, Performance, Run
+from enumerator.game.game import Game
+from enumerator.game.sources.pricing import profit_scale
+from enumerator.learning.estimates import CONFIDENCE, Mean, Share, share
+from enumerator.learning.experiment import GAIN_STEP, Experiment, Grid, Performance, Run
 from enumerator.learning.jobs import Plan
 from enumerator.learning.theory import Prediction, has_basins
 from enumerator.render import phrases
@@ -26,6 +28,7 @@ from enumerator.render.document import (
     percent,
     without_blank_columns,
 )
+from enumerator.render.payoffs import payoffs_json, payoffs_line
 from enumerator.render.views.learn_json import (
     by_player,
     experiment_json,
@@ -43,6 +46,10 @@ SHOWN_STATES = 16  # longer strategies are unreadable, so runs are grouped by th
 _INTERVALS = f"Brackets hold {CONFIDENCE:.0%} confidence intervals."
 _VERDICT_COLUMNS = ("Settled", "Absorbing", "Nash", "One-shot")
 _RESUME = "The same command resumes the sweep."
+_ONE_SHOT_TEST = (
+    "The share of equilibria on the path in Calvano et al. (2020), 50.5% at their settings, is the one-shot test. "
+    "Nash on the path is stricter: no strategy at all may gain."
+)
 _CSV_HEADER = (
     *("strategies", "runs", "share", "low", "high", "settled_runs", "absorbing"),
     *("nash_on_path_runs", "one_shot_on_path_runs", "basin", "greedy_basin"),
@@ -65,16 +72,19 @@ class ExperimentView(View[Experiment]):
         if point.runs:
             listing = self._outcomes() if repeated.states <= SHOWN_STATES else self._cycles()
             shown = without_blank_columns(replace(listing, rows=listing.rows[:limit]))
-            tables = [self._summary(), self._performance(), shown]
+            tables = [self._summary(), self._performance(), *self._gains(), shown]
             notes = [*cut_note(len(listing.rows), limit), _INTERVALS, *_caveats(point)]
         notes += [f"Undecided at --max-time: {'; '.join(point.undecided)}. {_RESUME}"] * (not point.complete)
-        return Document(title, [*_facts(point.plan), ("Steps", f"{point.steps:,} in all")], tables, notes)
+        return Document(
+            title, [*_facts(repeated.game, point.plan), ("Steps", f"{point.steps:,} in all")], tables, notes
+        )
 
     def _summary(self) -> Table:
         point, predictions = self.result, self.result.predictions
-        exact = {"Absorbing": [percent(prediction.absorbed) for prediction in predictions]}
-        if point.plan.settings.algorithm == "batch":
-            exact["Did not settle"] = [percent(prediction.cycling) for prediction in predictions]
+        exact = {
+            "Absorbing": [percent(prediction.absorbed) for prediction in predictions],
+            "Did not settle": [percent(prediction.cycling) for prediction in predictions],
+        }
         shares = {"Did not settle": point.unsettled, **{NOTION_NAMES[n]: s for n, s in point.verdicts.items()}}
         shares["First batch best-responded"] = point.agreement
         rows: list[list[Cell]] = [
@@ -88,6 +98,17 @@ class ExperimentView(View[Experiment]):
         final, learning = _measures(self.result.final), _measures(self.result.learning)
         rows: list[list[Cell]] = [[name, _mean(value), _mean(learning[name])] for name, value in final.items() if value]
         return Table(["", "Final greedy play", "While learning"], rows, "Averages")
+
+    def _gains(self) -> list[Table]:
+        rows: list[list[Cell]] = [
+            [
+                Math(f"{float(low):g} <= Delta < {float(low + GAIN_STEP):g}"),
+                _share(share(len(runs), self.result.runs)),
+                *_verdict_cells(runs),
+            ]
+            for low, runs in self.result.by_profit_gain.items()
+        ]
+        return [Table(["Profit gain", "Share", *_VERDICT_COLUMNS], rows, "Runs by final profit gain")] * bool(rows)
 
     def _outcomes(self) -> Table:
         point, predictions = self.result, self.result.predictions
@@ -105,7 +126,7 @@ class ExperimentView(View[Experiment]):
             ]
             for outcome in point.outcomes
         ]
-        for strategies in _unreached(point):
+        for strategies in unreached(point):
             rows.append([namer.profile(strategies), "no run", *[""] * 5, *(_basin(p, strategies) for p in predictions)])
         columns = ["Strategies", "Share", "Mean probabilities", *_VERDICT_COLUMNS, *map(_basin_heading, predictions)]
         return Table(columns, rows, "Final profiles")
@@ -114,18 +135,20 @@ class ExperimentView(View[Experiment]):
         rows: list[list[Cell]] = [
             [
                 excerpt(" → ".join(cycle.labels)),
+                "" if cycle.profit_gain is None else Math(f"{float(cycle.profit_gain):.4f}"),
                 _share(share),
-                *(_some(sum(getattr(run, name) for run in runs), len(runs)) for name in ("settled", *NOTIONS)),
+                *_verdict_cells(runs),
             ]
             for cycle, share, runs in self.result.cycles
         ]
-        return Table(["Cycle", "Share", *_VERDICT_COLUMNS], rows, "Final play")
+        return Table(["Cycle", "Δ", "Share", *_VERDICT_COLUMNS], rows, "Final play")
 
 
 class GridView(View[Grid]):
     def json(self) -> dict[str, Any]:
         grid, first = self.result, self.result.points[0].plan
         return plan_json(first) | {
+            **payoffs_json(grid.game),
             "complete": grid.complete,
             "runs": grid.runs,
             "steps": grid.steps,
@@ -149,24 +172,32 @@ class GridView(View[Grid]):
                     *(f"{float(value):g}" for value in point.plan.varied.values()),
                     "" if grid.complete else f"{point.runs:,}",
                     *(_share(share, "\n") for share in (point.unsettled, *point.verdicts.values())),
-                    *(percent(p.absorbed) if p else "" for p in (point.basins, point.greedy_basins)),
-                    *(_mean(final.get(name), "\n") for name in ("Cooperation", "Profit gain Δ", "Payoff 1")),
+                    *(
+                        percent(p.absorbed) if p and point.predictions else ""
+                        for p in (point.basins, point.greedy_basins)
+                    ),
+                    *(_mean(final.get(name), "\n") for name in ("All cooperate", "Profit gain Δ", "Payoff 1")),
                 ]
             )
         columns: list[Line] = [*map(Math, first.plan.varied), "Runs", "Unsettled", "Absorbing", "Nash", "One-shot"]
-        columns += ["Exact, own ε", "Exact, ε = 0", "Cooperation", "Δ", "Payoff 1"]
+        columns += ["Exact, own ε", "Exact, ε = 0", "All cooperate", "Δ", "Payoff 1"]
         notes: list[Line] = [*cut_note(len(grid.points), limit, "points"), _INTERVALS]
-        notes += ["Exact is the total basin of the absorbing profiles."] * bool(first.greedy_basins)
+        notes += ["Exact is the total basin of the absorbing profiles."] * any(p.predictions for p in grid.points)
+        notes += [_verdict_note(*(point.plan for point in grid.points)), *_notion_notes(first.plan)]
         notes += [f"Some points are undecided at --max-time. {_RESUME}"] * (not grid.complete)
         return Document(
             f"{first.plan.repeated.game.name}: {counted(grid.runs, 'run')} at {counted(len(grid.points), 'point')}",
-            _facts(*(point.plan for point in grid.points)),
+            _facts(grid.game, *(point.plan for point in grid.points)),
             [without_blank_columns(Table(columns, rows))],
             notes,
         )
 
 
-def _unreached(point: Experiment) -> list[tuple[str, ...]]:
+def _verdict_cells(runs: Sequence[Run]) -> list[Cell]:
+    return [_some(sum(getattr(run, name) for run in runs), len(runs)) for name in ("settled", *NOTIONS)]
+
+
+def unreached(point: Experiment) -> list[tuple[str, ...]]:
     """The profiles with a basin that no run ended in, the largest basin first."""
     basins = {s: basin for p in point.predictions for s, basin in (p.weak | p.absorbing).items()}
     return sorted(basins.keys() - {o.strategies for o in point.outcomes}, key=lambda s: (-basins[s], s))
@@ -178,7 +209,7 @@ def _mean_mixture(runs: Sequence[Run], plan: Plan) -> list[Line]:
     return [", ".join(f"{chance:.3f}" for chance in mixture) for mixture in mixtures]
 
 
-def _facts(*plans: Plan) -> list[tuple[str, Line]]:
+def _facts(game: Game, *plans: Plan) -> list[tuple[str, Line]]:
     """What the plans have in common."""
     plan, repeated, each = plans[0], plans[0].repeated, list(map(settings_json, plans))
     shared = {name: value for name, value in each[0].items() if all(own[name] == value for own in each)}
@@ -188,28 +219,48 @@ def _facts(*plans: Plan) -> list[tuple[str, Line]]:
     facts.update(
         {"At": phrases.point(fixed_values(plan)), "Learner": learner, "Settings": f"{settings}, seed {plan.seed}"}
     )
+    facts["Payoffs"] = payoffs_line(game)
+    if profit_scale(repeated.game):
+        del facts["Cooperation"]
     return [(label, line) for label, line in facts.items() if line]
 
 
 def _caveats(point: Experiment) -> Iterator[Line]:
     plan = point.plan
-    epsilon = float(plan.repeated.game.fixed[EPSILON])
-    yield f"Verdicts are exact, at ε = {epsilon:g}; Nash and one-shot judge the path from each run's last state."
-    if point.greedy_basins:
+    yield _verdict_note(plan)
+    yield from _notion_notes(plan)
+    if point.predictions:
         yield "Basins are exact, for simultaneous best responses from uniformly random strategies."
-    elif not has_basins(plan.repeated):
+    elif point.follows_best_responses and not has_basins(plan.repeated):
         yield "Exact basins are left out for a game of this size."
-    if plan.settings.algorithm == "batch" and point.basins and point.unsettled:
+    if point.predictions and point.basins and point.unsettled:
         low, high = point.unsettled.interval
         if not low <= point.basins.cycling <= high:
             yield "The runs differ from the basins. Those assume that no batch errs, which takes a large --batch."
+
+
+def _verdict_note(*plans: Plan) -> str:
+    first, *others = {plan.repeated.game.fixed[EPSILON] for plan in plans}
+    rate = "each point's ε" if others else f"ε = {float(first):g}"
+    return f"Verdicts are exact, at {rate}; Nash and one-shot judge the path from each run's last state."
+
+
+def _notion_notes(plan: Plan) -> list[Line]:
+    return [_ONE_SHOT_TEST] if profit_scale(plan.repeated.game) else []
 
 
 def _measures(performance: Performance | None) -> dict[str, Mean | None]:
     if performance is None:
         return {}
     payoffs = {f"Payoff {player}": payoff for player, payoff in enumerate(performance.payoffs, start=1)}
-    return {"Cooperation": performance.cooperation, **payoffs, "Profit gain Δ": performance.profit_gain}
+    return {**headline_measure(performance), **payoffs}
+
+
+def headline_measure(performance: Performance) -> dict[str, Mean]:
+    """Only the best price counts as cooperation, which collusion seldom hits, so pricing games go by Δ."""
+    if performance.profit_gain:
+        return {"Profit gain Δ": performance.profit_gain}
+    return {"All cooperate": performance.cooperation} if performance.cooperation else {}
 
 
 def _setting(value: str | float | Fraction) -> str:

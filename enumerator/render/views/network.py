@@ -96,7 +96,7 @@ class NetworkGridView(View[NetworkGrid]):
 
     def document(self, limit: int) -> Document:
         curve = self.result
-        series = basin_series(curve, _SHOWN_PROFILES)
+        series = basin_series(curve)
         rows: list[list[Cell]] = [
             [
                 Math(phrases.short(value)),
@@ -109,7 +109,7 @@ class NetworkGridView(View[NetworkGrid]):
         return Document(
             f"{curve.repeated.game.name}: basins at {counted(len(curve.points), 'point')}",
             [*phrases.repeated_facts(curve.repeated), *_setting_facts(self._any)],
-            [Table([Math(curve.parameter), "Absorbing", *series, "Ties"], rows)],
+            [Table([Math(curve.parameter), "Absorbing profiles", *series, "Ties"], rows)],
             [*cut_note(len(curve.points), limit, "points"), "JSON and CSV hold each basin as an exact fraction."],
         )
 
@@ -118,12 +118,12 @@ class NetworkGridView(View[NetworkGrid]):
         return next(iter(self.result.points.values()))
 
 
-def basin_series(curve: NetworkGrid, most: int) -> dict[str, list[Fraction]]:
+def basin_series(curve: NetworkGrid) -> dict[str, list[Fraction]]:
     """Shares that sum to 1 at each point: one for each absorbing profile, or by behaviour if there are many."""
     networks, namer = list(curve.points.values()), phrases.Namer(curve.repeated)
     basins = [dict(network.absorbing) for network in networks]
     profiles = sorted({profile for found in basins for profile in found})
-    if len(profiles) <= most:
+    if len(profiles) <= _SHOWN_PROFILES:
         series = {profile_name(p, namer): [found.get(p, Fraction(0)) for found in basins] for p in profiles}
     elif curve.repeated.cooperate is None:
         series = {"Absorbed": [together(network.absorbing) for network in networks]}

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Callable
 
-_GREEK = {"delta": "δ", "epsilon": "ε", "tau": "τ"}
+_GREEK = {"delta": "δ", "Delta": "Δ", "epsilon": "ε", "tau": "τ"}
 _LATEX_GREEK = {
     "alpha",
     "beta",
     "gamma",
     "delta",
+    "Delta",
     "eta",
     "theta",
     "kappa",

@@ -1,0 +1,56 @@
+"""The payoffs that were read, which every report shows so that a misread game is seen at once."""
+
+from typing import Any
+
+from enumerator.algebra.polynomials import Polynomial, value_of, write
+from enumerator.game.game import Game, Outcome
+from enumerator.render.document import BREAK, Line, Math, joined
+from enumerator.render.numbers import short
+from enumerator.render.writers.formulas import to_unicode
+
+SHOWN_OUTCOMES = 36
+_CELLS_IN_A_LINE = 6
+_MIRRORED = "one matrix was given, and taken as symmetric"
+
+_Pieces = tuple[str | Math, ...]
+
+
+def payoffs_json(game: Game) -> dict[str, Any]:
+    entries = None
+    if len(game.outcomes) <= SHOWN_OUTCOMES:
+        entries = [
+            {"actions": _labels(game, outcome), "payoffs": list(map(write, payoffs))}
+            for outcome, payoffs in zip(game.outcomes, game.payoffs, strict=True)
+        ]
+    return {"stage_payoffs": entries, "mirrored": game.mirrored}
+
+
+def payoffs_line(game: Game) -> Line:
+    """A matrix whose columns are the last player's actions. Each cell names its outcome, as in `C/D: S, T`."""
+    if len(game.outcomes) > SHOWN_OUTCOMES:
+        return _MIRRORED * game.mirrored
+    cells = [
+        ("/".join(_labels(game, outcome)) + ": ", *joined(map(_formula, payoffs)))
+        for outcome, payoffs in zip(game.outcomes, game.payoffs, strict=True)
+    ]
+    columns = min(game.shape[-1], _CELLS_IN_A_LINE)
+    widths = [max(map(_width, cells[column::columns])) for column in range(columns)]
+    pieces: list[str | Math] = []
+    for index, cell in enumerate(cells):
+        column = index % columns
+        ends_line = column == columns - 1 or index == len(cells) - 1
+        padding = " " * (widths[column] - _width(cell) + 2)
+        pieces += [*cell, BREAK if ends_line else f";{padding}"]
+    return (*pieces, "players in order" + f"; {_MIRRORED}" * game.mirrored)
+
+
+def _labels(game: Game, outcome: Outcome) -> list[str]:
+    return [labels[action] for labels, action in zip(game.actions, outcome, strict=True)]
+
+
+def _formula(payoff: Polynomial) -> Math:
+    return Math(short(value_of(payoff)) if payoff.is_constant() else write(payoff))
+
+
+def _width(cell: _Pieces) -> int:
+    return sum(len(to_unicode(piece.text) if isinstance(piece, Math) else piece) for piece in cell)
