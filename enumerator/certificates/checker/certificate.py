@@ -10,14 +10,14 @@ from enumerator.certificates.checker.game import Game, require
 from enumerator.certificates.checker.polynomials import Polynomial, parse, parse_inequality, positive, primitive, times
 from enumerator.certificates.checker.queries import atoms, query
 from enumerator.certificates.checker.regions import counterexamples
-from enumerator.certificates.checker.shapes import CENSUS_CLAIM, EVIDENCE, REGIONS_CLAIM, require_shape
+from enumerator.certificates.checker.shapes import require_claim_shape, require_evidence_shape
 from enumerator.certificates.checker.values import Values
 
 
 class Certificate:
     def __init__(self, claim: Mapping[str, Any], evidence: Mapping[str, Any], budget: Budget) -> None:
-        require_shape(claim, REGIONS_CLAIM if "regions" in claim else CENSUS_CLAIM, "claim")
-        require_shape(evidence, EVIDENCE, "evidence")
+        require_claim_shape(claim)
+        require_evidence_shape(evidence)
         self.game = Game(claim["game"])
         self.cores = Cores(frozenset(map(parse_inequality, core)) for core in evidence["cores"])
         in_range = all(self.cores.imply(frozenset(), bound) for bound in self.game.ranges)

@@ -1,5 +1,6 @@
 """The parts that a certificate may have. Anything else would be reported as verified without being checked."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from enumerator.certificates.checker.game import require
@@ -27,7 +28,17 @@ REGIONS_CLAIM = CENSUS_CLAIM | {
     "regions": [{"number": int, "pieces": [_CONDITIONS], "witness": _WITNESS, "groups": [int], "edges": [int]}],
     "edges": [{"player": int, "opponents": [str], "response": str}],
 }
-EVIDENCE = {"values": [[[str]]], "products": [[str]], "cores": [_CONDITIONS], "edges": [[[int]]]}
+EVIDENCE = {"values": [[[str]]], "products": [[str]], "cores": [_CONDITIONS]}
+EVIDENCE_WITH_EDGES = EVIDENCE | {"edges": [[[int]]]}
+
+
+def require_claim_shape(claim: Mapping[str, Any]) -> None:
+    require_shape(claim, REGIONS_CLAIM if "regions" in claim else CENSUS_CLAIM, "claim")
+
+
+def require_evidence_shape(evidence: Mapping[str, Any]) -> None:
+    """A census has no edges, so its evidence may leave that key out."""
+    require_shape(evidence, EVIDENCE_WITH_EDGES if "edges" in evidence else EVIDENCE, "evidence")
 
 
 def require_shape(value: Any, shape: Any, place: str) -> None:
