@@ -14,15 +14,34 @@ Progress = Callable[[str, int, int], None]
 """Receives the name of a stage, the steps done and the steps in all."""
 
 _TRIAL_SECONDS = 1.5
+_WORKING_SHARE = 0.95  # of the time limit; the rest is for gathering and printing a partial result
+
+_run_started: float | None = None
+
+
+def start_run() -> None:
+    """In a supervised process, every budget counts from here, so that reading the game counts too."""
+    global _run_started
+    _run_started = monotonic()
+
+
+def supervised() -> bool:
+    return _run_started is not None
+
+
+def out_of_time(max_time: float) -> Undecided:
+    return Undecided(f"the run reached --max-time {max_time:g}")
 
 
 @dataclass(frozen=True)
 class Budget:
+    """`parallel.supervisor` enforces `max_time`. Work consults its budget only to stop with a partial result."""
+
     timeout: float = limits.TIMEOUT
     max_time: float = limits.MAX_TIME
     jobs: int = 1
     progress: Progress | None = None
-    started: float = field(default_factory=monotonic)
+    started: float = field(default_factory=lambda: _run_started or monotonic())
 
     def __post_init__(self) -> None:
         for name, value in (("timeout", self.timeout), ("max-time", self.max_time), ("jobs", self.jobs)):
@@ -31,12 +50,12 @@ class Budget:
 
     @property
     def remaining(self) -> float:
-        return self.max_time - (monotonic() - self.started)
+        return _WORKING_SHARE * self.max_time - (monotonic() - self.started)
 
     def check(self) -> float:
         """The time that is left, of which there must be some."""
         if (remaining := self.remaining) <= 0:
-            raise Undecided(f"the run reached --max-time {self.max_time:g}")
+            raise out_of_time(self.max_time)
         return remaining
 
     def solver_seconds(self) -> float:

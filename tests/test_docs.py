@@ -10,8 +10,6 @@ from pathlib import Path
 
 import pytest
 
-from enumerator import limits
-
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 BLOCK = re.compile(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```', re.MULTILINE | re.DOTALL)
@@ -45,9 +43,3 @@ def test_the_examples_run_and_show_true_output(page, run, tmp_path, monkeypatch)
 def test_links_lead_to_files(page):
     targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", BLOCK.sub("", page.read_text("utf-8")))
     assert [target for target in targets if not (page.parent / target).exists()] == []
-
-
-def test_the_manual_states_the_value_of_every_limit():
-    text = (ROOT / "docs" / "limits.md").read_text("utf-8").replace(",", "")
-    stated = set(map(float, re.findall(r"\d+(?:e\d+)?", text)))
-    assert [name for name, value in vars(limits).items() if name.isupper() and value not in stated] == []

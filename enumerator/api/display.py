@@ -1,9 +1,12 @@
 """Results as text, as files, and in a notebook."""
 
+import copyreg
+import pickle
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
+from enumerator.digits import any_digits
 from enumerator.errors import InputError
 from enumerator.files import write_text
 from enumerator.render.document import DEFAULT_ROWS, Result, View
@@ -16,7 +19,8 @@ def attach(result_type: type[Result], view: Callable[[Result], View[Result]]) ->
     """Make `view` the way that results of this type are shown, by `print` and in notebooks too."""
     _VIEWS[result_type] = view
     for method, function in (("_repr_html_", _html), ("__str__", show), ("__repr__", _summary)):
-        setattr(result_type, method, function)
+        setattr(result_type, method, any_digits()(function))
+    copyreg.pickle(result_type, _reduce)
 
 
 def show(result: object, format: str = "table", *, limit: int = DEFAULT_ROWS, **style: Any) -> str:
@@ -35,6 +39,19 @@ def view_of(result: object, **style: Any) -> View[Any]:
     if type(result) not in _VIEWS:
         raise InputError(f"Expected the result of an enumerator function, but got {type(result).__name__}.")
     return _VIEWS[type(result)](result, **style)
+
+
+def _reduce(result: object) -> tuple[Any, ...]:
+    """A pickle names the result's view, so that a process that has run no command can show it."""
+    build, arguments, *state = cast(tuple[Any, ...], result.__reduce_ex__(pickle.DEFAULT_PROTOCOL))
+    return _rebuild, (_VIEWS[type(result)], build, arguments), *state
+
+
+def _rebuild(view: Callable[..., View[Any]], build: Callable[..., object], arguments: tuple[Any, ...]) -> object:
+    result = build(*arguments)
+    if type(result) not in _VIEWS:
+        attach(type(result), view)
+    return result
 
 
 def _html(result: object) -> str:

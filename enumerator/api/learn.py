@@ -68,7 +68,7 @@ def learn(
     plans = [make_plan(loaded, point, algorithm, given, memory, learner, runs, seed, budget) for point in points]
     start = _first_play(several(start_from), plans[0].repeated, algorithm)
     plans = [replace(plan, start=start, keep_q=save_q is not None) for plan in plans]
-    check_size(plans, budget)
+    check_size(plans, budget, on_cluster=scheduler is not None)
     check_figure_path(figure)
     if figure:
         from enumerator.render.figures import canvas, learning

@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import wraps
 from pathlib import Path
 from typing import Any
@@ -11,9 +12,8 @@ import click
 
 import enumerator
 from enumerator import limits
-from enumerator.cli.progress import progress_bars
+from enumerator.budget import Progress
 from enumerator.errors import InputError
-from enumerator.files import write_text
 from enumerator.render.document import DEFAULT_ROWS
 from enumerator.render.writers.formats import FORMATS, choose_format, render
 
@@ -21,6 +21,14 @@ Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
 
 UNDECIDED_STATUS = 3
+
+
+@dataclass
+class Run:
+    """What a command shares with its supervisor, as the `obj` of its context."""
+
+    progress: Progress
+    report: str | None = None
 
 
 class _Destination(click.Path):
@@ -33,6 +41,8 @@ class _Destination(click.Path):
 
 
 FILE = _Destination(dir_okay=False, path_type=Path)
+REPORT_FILE = _Destination(dir_okay=False, path_type=Path)
+"""Marks the option that takes the report in place of standard output."""
 
 
 def stacked(*decorators: Decorator) -> Decorator:
@@ -101,8 +111,7 @@ def budget_options(command: Command) -> Command:
     @wraps(command)
     def run(*arguments: Any, max_time: float | None, jobs: int | None, **options: Any) -> Any:
         given = {name: value for name, value in (("max_time", max_time), ("jobs", jobs)) if value is not None}
-        with progress_bars() as progress:
-            return command(*arguments, progress=progress, **given, **options)
+        return command(*arguments, progress=click.get_current_context().obj.progress, **given, **options)
 
     return stacked(
         click.option("--timeout", default=limits.TIMEOUT, show_default=True, help="Seconds for one solver query."),
@@ -126,7 +135,7 @@ def reported(*style: str) -> Decorator:
 
         return stacked(
             click.option("--format", type=click.Choice(list(FORMATS), case_sensitive=False), help="[default: table]"),
-            click.option("--output", "-o", type=FILE, help="Write to a file, whose extension picks the format."),
+            click.option("--output", "-o", type=REPORT_FILE, help="Write to a file, whose extension picks the format."),
         )(run)
 
     return decorate
@@ -139,14 +148,10 @@ def _protect_inputs(output: Path | None, inputs: list[str]) -> None:
 
 
 def emit(result: object, format: str, output: Path | None, rows: int = DEFAULT_ROWS, **style: Any) -> None:
+    """Hand the report to the supervisor, which prints it or writes it to `output`."""
     from enumerator.api.display import view_of
 
-    text = render(view_of(result, **style), format, rows, terminal=output is None)
-    if output:
-        write_text(output, text)
-    else:
-        # Bytes, so that the output is UTF-8 whatever the locale.
-        click.echo(text.encode(), nl=False)
+    click.get_current_context().obj.report = render(view_of(result, **style), format, rows, terminal=output is None)
     if not getattr(result, "complete", True):
         click.echo("Some results are undecided; the output lists them.", err=True)
         sys.exit(UNDECIDED_STATUS)

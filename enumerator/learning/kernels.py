@@ -22,8 +22,11 @@ _CEILINGS = np.array([np.inf, -np.inf])
 
 def _compiled(function: _Function, inline: str = "never") -> _Function:
     # These two flags simplify comparisons. They reorder no arithmetic, so every machine rounds alike.
-    options = {"fastmath": {"nnan", "nsz"}, "error_model": "numpy"}
-    return cast(_Function, njit(cache=True, nogil=True, inline=inline, **options)(function))
+    options = {"fastmath": {"nnan", "nsz"}, "error_model": "numpy", "nogil": True, "inline": inline}
+    try:
+        return cast(_Function, njit(cache=True, **options)(function))
+    except RuntimeError:  # numba found no folder that it can write, so each process compiles afresh
+        return cast(_Function, njit(**options)(function))
 
 
 def _inlined(function: _Function) -> _Function:

@@ -61,15 +61,22 @@ def make_plan(
     return plan
 
 
-def check_size(plans: Sequence[Plan], budget: Budget) -> None:
+def check_size(plans: Sequence[Plan], budget: Budget, on_cluster: bool) -> None:
+    """On a cluster each point must be within the limit on runs, and the grid may be of any size."""
     first = plans[0]
     if first.runs < 1 or first.seed < 0:
         raise InputError(f"--runs must be 1 or more and --seed 0 or more, but they are {first.runs} and {first.seed}.")
     kept = 2 * first.repeated.states + first.repeated.width + first.keep_q * first.cells
-    if (total := first.runs * len(plans)) > (limit := min(limits.RUNS, limits.KEPT_NUMBERS // kept)):
+    limit = min(limits.RUNS, limits.KEPT_NUMBERS // kept)
+    if first.runs > limit:
+        raise InputError(
+            f"That is {magnitude(first.runs)} runs at a point, and the limit for this game and memory is {limit:,}. "
+            "Lower --runs, or split them over several seeds."
+        )
+    if (total := first.runs * len(plans)) > limit and not on_cluster:
         raise InputError(
             f"That is {magnitude(total)} runs in all, and the limit for this game and memory is {limit:,}. "
-            "Lower --runs, or split them over several seeds."
+            "Lower --runs, split the grid, or run it on a cluster with --scheduler."
         )
     # A sweep resumes between runs, so only a single run that cannot finish is hopeless.
     least = max(min(plan.settings.steps, plan.settings.stable or plan.settings.steps) for plan in plans)

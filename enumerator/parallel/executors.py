@@ -8,11 +8,13 @@ import signal
 from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, Executor, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import contextmanager
+from importlib.metadata import version
 from multiprocessing.connection import Connection, wait
 from threading import Thread
 from typing import Any
 
 from enumerator.errors import InputError, excerpt
+from enumerator.parallel.worker import die_with
 
 CONNECT_SECONDS = 4  # a scheduler that is up answers in milliseconds
 
@@ -35,8 +37,10 @@ def local_workers(count: int) -> Iterator[Executor]:
 def _follow_parent(stop: Connection) -> None:
     """Leave Ctrl-C to the parent, and exit when it says so or dies."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
     parent = multiprocessing.parent_process()
     assert parent is not None
+    die_with(parent.sentinel)
 
     def watch() -> None:
         wait([stop, parent.sentinel])
@@ -56,8 +60,15 @@ def cluster(address: str) -> Iterator[Executor]:
     try:
         # On its own thread, because a notebook already runs an event loop on this one.
         with ThreadPoolExecutor() as thread:
-            thread.submit(asyncio.run, _greet(address)).result()
+            theirs = thread.submit(asyncio.run, _dask_version(address)).result()
+        if theirs != (ours := version("distributed")):
+            raise InputError(
+                f"The scheduler at '{excerpt(address)}' runs Dask {excerpt(theirs)}, and this is Dask {ours}. "
+                "Install the same version on every machine."
+            )
         client: Any = Client(address, set_as_default=False)  # type: ignore[no-untyped-call]
+    except InputError:
+        raise
     except Exception as error:
         # Whatever answers at a wrong address decides which exception Dask raises.
         raise InputError(
@@ -74,11 +85,12 @@ def cluster(address: str) -> Iterator[Executor]:
         raise InputError(f"A worker cannot import {error.name}. Install this package on every worker.") from None
 
 
-async def _greet(address: str) -> None:
-    """A `Client` would wait for ever on a server that accepts the connection and then says nothing."""
+async def _dask_version(address: str) -> str:
+    """A `Client` would hang on a scheduler of another version, and on a server that connects and then says nothing."""
     from distributed import Security, rpc
 
     security: Any = Security()  # type: ignore[no-untyped-call]
     scheduler: Any = rpc(address, connection_args=security.get_connection_args("client"))  # type: ignore[no-untyped-call]
     async with scheduler:
-        await asyncio.wait_for(scheduler.identity(), CONNECT_SECONDS)
+        versions = await asyncio.wait_for(scheduler.versions(), CONNECT_SECONDS)
+    return str(versions["packages"]["distributed"])

@@ -74,7 +74,10 @@ def _keys(job: Job) -> Iterator[Job]:
 
 def open_store(folder: str | Path | None) -> Store:
     if folder is None:
-        return Cache(Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "enumerator", "chunks"))
+        try:
+            return Cache(Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "enumerator", "chunks"))
+        except RuntimeError:  # a user without a home, as in some containers
+            return Cache(Path(os.devnull))
     try:
         Path(folder).mkdir(parents=True, exist_ok=True)
     except OSError as error:

@@ -11,6 +11,7 @@ from threading import TIMEOUT_MAX, Lock
 from typing import Any, NamedTuple, TypedDict
 
 from enumerator.budget import Budget
+from enumerator.digits import any_digits
 from enumerator.errors import InputError, Undecided
 from enumerator.parallel.store import Job, open_store
 
@@ -91,6 +92,7 @@ def _completed(
                 yield futures.pop(future), future.result()
 
 
+@any_digits()
 def _run(work: Work, job: Job, budget: Budget) -> str:
     """Every result passes through JSON, so a fresh one cannot differ from a stored one."""
     try:

@@ -92,12 +92,8 @@ class Models:
         try:
             self.exhausted = not satisfiable(self._solver, budget)
         except Undecided:
-            reason, in_time = self._solver.reason_unknown(), monotonic() < deadline
-            if in_time and "max-conflicts" in reason:
+            if monotonic() < deadline and "max-conflicts" in self._solver.reason_unknown():
                 return None
-            # This solver catches Ctrl-C, and gives the same reason for it as for a timeout.
-            if in_time and reason == "canceled":
-                raise KeyboardInterrupt from None
             raise
         if self.exhausted:
             return None

@@ -1,5 +1,6 @@
 """Quantifier-free queries to z3."""
 
+import signal
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from math import ceil
@@ -14,6 +15,7 @@ from enumerator.errors import Undecided
 from enumerator.smt import smtlib
 
 _LONGEST_MS = 2**31 - 1
+_INTERRUPTING_SECONDS = 0.05
 
 
 class Solver:
@@ -66,14 +68,27 @@ class Model:
 def satisfiable(solver: Any, budget: Budget) -> bool:
     """Run a z3 solver within the budget; `unknown` raises."""
     seconds = budget.solver_seconds()
-    solver.set("timeout", ceil(min(seconds * 1000, _LONGEST_MS)))
-    answer = solver.check()
+    # z3's own handler of Ctrl-C swallows the signal whenever the query still gets its answer.
+    solver.set("timeout", ceil(min(seconds * 1000, _LONGEST_MS)), "ctrl_c", False)
+    answer = solver.check() if signal.getsignal(signal.SIGINT) == signal.SIG_IGN else _interruptible_check(solver)
     if answer != z3.unknown:
         return bool(answer == z3.sat)
-    # z3 handles SIGINT itself while it runs.
-    if "interrupted" in solver.reason_unknown():
-        raise KeyboardInterrupt
     raise Undecided(f"z3 gave no answer within {seconds:.3g} s ({solver.reason_unknown()})")
+
+
+def _interruptible_check(solver: Any) -> Any:
+    """Python handles a signal only between calls of a library, so another thread makes the call."""
+    from concurrent.futures import ThreadPoolExecutor, wait
+
+    with ThreadPoolExecutor(1) as thread:
+        answer = thread.submit(solver.check)
+        try:
+            return answer.result()
+        finally:
+            # Repeated, because z3 forgets an interruption that comes before the query starts.
+            while not answer.done():
+                solver.interrupt()
+                wait([answer], _INTERRUPTING_SECONDS)
 
 
 def _number(value: Any) -> Number:

@@ -8,12 +8,12 @@ import signal
 import subprocess
 import sys
 import time
-from pathlib import Path
 
 import pytest
 import z3
 
 import enumerator
+from tests.parallel.work import children, wait_until
 
 COMMAND = [sys.executable, "-m", "enumerator"]
 PD = [["0000", "0000"], ["0001", "0001"], ["1001", "1001"]]
@@ -163,8 +163,7 @@ def test_an_interrupt_leaves_no_traceback_and_keeps_the_old_file(tmp_path):
     (output := tmp_path / "census.json").write_text("good")
     command = [*COMMAND, "absorbing", "sh", "--memory", "2", "--output", output]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
-        while "libz3" not in Path(f"/proc/{process.pid}/maps").read_text():
-            time.sleep(0.01)
+        wait_until(lambda: children(process.pid))
         process.send_signal(signal.SIGINT)
         assert (process.stderr.read().strip(), process.wait()) == ("Interrupted.", 130)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["good"]

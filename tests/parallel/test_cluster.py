@@ -1,17 +1,19 @@
 """On a real Dask cluster, which each test starts on the loopback interface."""
 
 import os
+import re
 import signal
 import socket
 import sys
 import time
+from pathlib import Path
 from types import ModuleType
 
 import pytest
 
 import enumerator
 from enumerator.budget import Budget
-from enumerator.errors import InputError
+from enumerator.errors import InputError, Undecided
 from enumerator.parallel import executors, sweep
 from tests.parallel.work import draw
 
@@ -93,3 +95,23 @@ def test_an_unreachable_scheduler_gives_an_error_within_seconds(refusal, monkeyp
         message = refusal("learn", "pd", "--at", "T=5,R=3,P=1,S=0,delta=0.9", "--scheduler", address)
     assert f"Cannot reach a Dask scheduler at '{address}'" in message
     assert time.monotonic() - start < 10
+
+
+def test_a_scheduler_of_another_version_is_refused_with_both_versions():
+    with start_cluster(0, processes=False) as cluster:
+        cluster.scheduler.handlers["versions"] = lambda: {"packages": {"distributed": "2020.1.0"}}
+        with pytest.raises(InputError, match=f"runs Dask 2020.1.0, and this is Dask {distributed.__version__}"):
+            sweep.sweep("", draw, [{"key": 0}], Budget(max_time=5), scheduler=cluster.scheduler_address)
+
+
+def test_the_manuals_slurm_command_is_too_large_only_without_a_cluster(refusal, run, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    manual = (Path(__file__).parents[2] / "docs" / "clusters.md").read_text("utf-8").replace("\\\n", "")
+    words = re.search(r"^enumerator (.*) +--scheduler \"\$address\"", manual, re.MULTILINE)[1].split()
+    assert "--scheduler" in refusal(*words)
+
+    def reached(plans, _budget, **_options):
+        raise Undecided(f"{sum(plan.runs for plan in plans):,} runs were planned")
+
+    monkeypatch.setattr("enumerator.api.learn.conduct", reached)
+    assert "100,000 runs were planned" in run(*words, "--scheduler", "tcp://127.0.0.1:0").err

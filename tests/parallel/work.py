@@ -1,10 +1,12 @@
 """Jobs for the tests, in a module that workers can import."""
 
+import itertools
 import os
 import time
 from pathlib import Path
 
 from enumerator.errors import InputError, Undecided
+from enumerator.files import replacing
 from enumerator.parallel.seeds import generator
 from enumerator.parallel.sweep import Work
 
@@ -41,3 +43,35 @@ def wait_until(condition, seconds=60):
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.02)
+
+
+def children(pid):
+    return list(map(int, Path(f"/proc/{pid}/task/{pid}/children").read_text().split()))
+
+
+def alive(pid):
+    """A process that has ended may wait for ever to be reaped, in a container."""
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
+    except OSError:
+        return False
+
+
+def hold_the_lock(progress):
+    """Like a long call of FLINT, this never lets another thread or a signal handler run."""
+    progress("pid", os.getpid(), 0)
+    sum(itertools.repeat(0))
+
+
+def write_for_ever(path, _progress):
+    with replacing(path) as scratch:
+        scratch.write_text("half")
+        time.sleep(600)
+
+
+def die(_progress):
+    os._exit(1)
+
+
+def divide_by_zero(_progress):
+    return 1 / 0

@@ -199,6 +199,7 @@ def test_an_action_that_only_ties_with_a_mixture_is_kept():
 def test_bisection_rules_out_no_support_that_holds_an_equilibrium(monkeypatch, seed):
     game = random_game(seed, (3, 3, 2), 4 if seed % 2 else 1000)
     found = enumerator.equilibria(game).mixed
+    assert found
     monkeypatch.setattr("enumerator.stage.supports.excluded", lambda gains: False)
     assert enumerator.equilibria(game).mixed == found
 
