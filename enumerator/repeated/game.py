@@ -5,7 +5,7 @@ a profile of strategies intends there.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from itertools import product
@@ -37,6 +37,8 @@ class RepeatedGame:
     memory: int
     learner: Learner
     cooperate: Outcome | None
+    weak: bool = False
+    """Whether ties count as best responses, which gives the subgame-perfect profiles."""
 
     @cached_property
     def environment(self) -> Environment:
@@ -114,7 +116,7 @@ class RepeatedGame:
 
     def at(self, values: dict[str, Fraction]) -> "RepeatedGame":
         """The same game with more parameters fixed."""
-        return RepeatedGame(fix(self.game, values), self.memory, self.learner, self.cooperate)
+        return replace(self, game=fix(self.game, values))
 
     @cached_property
     def actions(self) -> Integers:
