@@ -6,9 +6,11 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, Literal
 
+from flint import fmpq
+
 from enumerator.algebra.polynomials import (
-    Monomial,
     Polynomial,
+    Term,
     evaluate,
     primitive,
     terms,
@@ -45,7 +47,7 @@ class Condition:
         return f"Condition({self})"
 
     @cached_property
-    def terms(self) -> list[tuple[Monomial, Fraction]]:
+    def terms(self) -> list[Term]:
         return terms(self.polynomial)
 
     @cached_property
@@ -68,7 +70,7 @@ class Condition:
         by_name = {ring[monomial.index(1)] if any(monomial) else "": int(c) for monomial, c in self.terms}
         return tuple(by_name.get(name, 0) for name in (*names, ""))
 
-    def admits(self, value: Fraction | int) -> bool:
+    def admits(self, value: Fraction | fmpq | int) -> bool:
         """Whether the condition holds where its polynomial takes this value."""
         return bool(_COMPARE[self.relation](value, 0))
 

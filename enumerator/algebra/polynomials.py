@@ -3,7 +3,7 @@
 import copyreg
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import Any
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
@@ -12,6 +12,7 @@ Polynomial = fmpq_mpoly
 Ring = fmpq_mpoly_ctx
 Monomial = tuple[int, ...]
 """One exponent for each name of the ring."""
+Term = tuple[Monomial, Fraction]
 
 DELTA, EPSILON = "delta", "epsilon"
 
@@ -48,8 +49,26 @@ def symbols(polynomial: Polynomial) -> list[str]:
     return [name for name, degree in zip(names, polynomial.degrees(), strict=True) if degree > 0]
 
 
-def terms(polynomial: Polynomial) -> list[tuple[Monomial, Fraction]]:
-    return [(tuple(map(int, monomial)), fraction(value)) for monomial, value in polynomial.terms()]
+def terms(polynomial: Polynomial) -> list[Term]:
+    """Read from FLINT's text, which is several times quicker than its objects for every exponent."""
+    if polynomial.is_zero():
+        return []
+    names = polynomial.context().names()
+    return [_read_term(names, text) for text in str(polynomial).replace(" - ", " + -").split(" + ")]
+
+
+@lru_cache(maxsize=4096)
+def _read_term(names: tuple[str, ...], text: str) -> Term:
+    """Such as `-3/2*x^2*y`."""
+    coefficient = Fraction(-1 if text.startswith("-") else 1)
+    exponents = [0] * len(names)
+    for factor in text.removeprefix("-").split("*"):
+        if factor[0].isdigit():
+            coefficient *= fraction(fmpq(factor))
+        else:
+            name, _, power = factor.partition("^")
+            exponents[names.index(name)] = int(power or 1)
+    return tuple(exponents), coefficient
 
 
 def coefficients(polynomial: Polynomial) -> list[fmpq]:
@@ -80,6 +99,24 @@ def primitive(polynomial: Polynomial) -> Polynomial:
     return polynomial / content(polynomial.coeffs())
 
 
+def factors(polynomial: Polynomial) -> tuple[fmpq, list[tuple[Polynomial, int]]]:
+    """A constant, and the irreducible factors with their powers. Each factor is primitive and leads with a plus."""
+    degrees = polynomial.degrees()
+    if 1 not in degrees:
+        return polynomial.factor()
+    # a·x + b is irreducible once a and b are coprime, and a gcd costs far less than factoring.
+    common = polynomial.gcd(polynomial.derivative(len(degrees) - 1 - degrees[::-1].index(1)))
+    unit, shared = _recurring_factors(polynomial.context(), str(common))
+    rest = polynomial / common
+    scale = content(rest.coeffs()) * (1 if rest.leading_coefficient() > 0 else -1)
+    return unit * scale, [*shared, (rest / scale, 1)]
+
+
+@lru_cache(maxsize=256)
+def _recurring_factors(ring: Ring, text: str) -> tuple[fmpq, list[tuple[Polynomial, int]]]:
+    return Polynomial(text, ring).factor()
+
+
 def write(polynomial: Polynomial) -> str:
     """The polynomial as `R + delta*T`: lowest powers of δ and ε first, then positive terms first."""
     if polynomial.is_constant():
@@ -87,10 +124,10 @@ def write(polynomial: Polynomial) -> str:
     return write_terms(polynomial.context().names(), terms(polynomial))
 
 
-def write_terms(names: tuple[str, ...], summands: Iterable[tuple[Monomial, Fraction]]) -> str:
+def write_terms(names: tuple[str, ...], summands: Iterable[Term]) -> str:
     rates = [index for index, name in enumerate(names) if name in (DELTA, EPSILON)]
 
-    def position(term: tuple[Monomial, Fraction]) -> tuple[object, ...]:
+    def position(term: Term) -> tuple[object, ...]:
         monomial, coefficient = term
         return [monomial[index] for index in rates], coefficient < 0, [-power for power in monomial]
 

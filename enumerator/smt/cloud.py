@@ -1,13 +1,15 @@
 """Rational sample points, and exactly which of them satisfy a condition."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from fractions import Fraction
 
 import numpy as np
+from flint import fmpq
 from numpy.typing import NDArray
 
 from enumerator.algebra.conditions import Condition
 from enumerator.algebra.polynomials import Monomial
+from enumerator.smt.matrices import coefficient_matrix
 from enumerator.smt.polyhedron import Polyhedron
 
 _GENERIC_POINTS = 4096
@@ -15,6 +17,7 @@ _SIMPLE_POINTS = 1024
 # Coordinates outside [1/_RANGE, _RANGE] could underflow in a product, so floats do not judge them.
 _RANGE = 2.0**100
 _TINY = 1e-250
+_BATCH = 32  # conditions, whose values then stay in the processor's cache
 
 
 class Cloud:
@@ -24,7 +27,7 @@ class Cloud:
         self,
         names: Sequence[str],
         factors: Sequence[Polyhedron],
-        assumptions: Iterable[Condition],
+        assumptions: Collection[Condition],
         simple: bool,
     ) -> None:
         """Generic points rarely lie on a boundary; `simple` ones have small numbers, the smallest first."""
@@ -46,40 +49,59 @@ class Cloud:
         self._floats = (np.where(moderate, top, 0) / bottom).astype(float)
         self._floats[~moderate] = np.nan
         self._monomials: dict[Monomial, NDArray[np.float64]] = {}
+        self._exact: dict[int, list[fmpq]] = {}
         self._masks: dict[Condition, int] = {}
         self._inside = (1 << self._size) - 1
         self._inside = self.satisfying(assumptions)
 
-    def satisfying(self, conditions: Iterable[Condition]) -> int:
+    def satisfying(self, conditions: Collection[Condition]) -> int:
         mask = self._inside
         for condition in conditions:
             if (known := self._masks.get(condition)) is None:
-                known = self._masks[condition] = self._mask(condition)
+                self.evaluate(conditions)
+                known = self._masks[condition]
             mask &= known
         return mask
 
-    def first(self, mask: int) -> dict[str, Fraction]:
-        return self._point((mask & -mask).bit_length() - 1)
+    def evaluate(self, conditions: Iterable[Condition]) -> None:
+        """Prepare for questions about the conditions, which is quicker for many at once."""
+        new = [condition for condition in conditions if condition not in self._masks]
+        weak = [condition for condition in new if condition.relation == ">="]
+        others = [condition for condition in new if condition.relation != ">="]
+        for start in range(0, len(others), _BATCH):
+            self._evaluate(others[start : start + _BATCH])
+        for condition in weak:
+            self._masks[condition] = ~self.satisfying([condition.negation])
 
-    def _point(self, index: int) -> dict[str, Fraction]:
+    def first(self, mask: int) -> dict[str, Fraction]:
+        index = (mask & -mask).bit_length() - 1
         return {n: Fraction(self._top[row, index], self._bottom[row, index]) for n, row in self._rows.items()}
 
-    def _mask(self, condition: Condition) -> int:
+    def _evaluate(self, conditions: Sequence[Condition]) -> None:
         """Floats settle a sign only beyond their rounding error; fractions settle the rest."""
-        if condition.relation == ">=":
-            return ~self.satisfying([condition.negation])
-        largest = max((abs(c.numerator) for _, c in condition.terms), default=1)
-        coefficients = np.array([c.numerator / largest for _, c in condition.terms])
-        table = np.array([self._monomial(m) for m, _ in condition.terms]).reshape(-1, self._size)
-        roundings = len(coefficients) + 3 * int(condition.polynomial.total_degree()) + 4
+        monomials, coefficients = coefficient_matrix([condition.terms for condition in conditions])
+        table = np.array(list(map(self._monomial, monomials))).reshape(-1, self._size)
+        roundings = len(monomials) + 3 * max(map(sum, monomials), default=0) + 4
         with np.errstate(all="ignore"):
             values = coefficients @ table
-            error = (abs(coefficients) * roundings * 2.0**-52 + _TINY) @ abs(table) + _TINY
-            sure = abs(values) > error
-        holds = sure & (values > 0) & (condition.relation != "=")
-        for index in np.flatnonzero(~sure).tolist():
-            holds[index] = self._inside >> index & 1 and condition.holds(self._point(index))
-        return int.from_bytes(np.packbits(holds, bitorder="little").tobytes(), "little")
+            # Scaled last, so that the error overflows whenever the value does.
+            error = (abs(coefficients) + _TINY) @ abs(table)
+            error *= roundings * 2.0**-52
+            error += _TINY
+            above, below = values > error, values < -error
+        for condition, positive, negative in zip(conditions, _masks(above), _masks(below), strict=True):
+            mask = 0 if condition.relation == "=" else positive
+            unsure = self._inside & ~(positive | negative)
+            while unsure:
+                index = unsure.bit_length() - 1
+                mask |= condition.admits(condition.polynomial(*self._coordinates(index))) << index
+                unsure ^= 1 << index
+            self._masks[condition] = mask
+
+    def _coordinates(self, index: int) -> list[fmpq]:
+        if index not in self._exact:
+            self._exact[index] = list(map(fmpq, self._top[:, index], self._bottom[:, index]))
+        return self._exact[index]
 
     def _monomial(self, monomial: Monomial) -> NDArray[np.float64]:
         if monomial not in self._monomials:
@@ -90,6 +112,10 @@ class Cloud:
                     product[(abs(product) < _TINY) & (product != 0)] = np.nan
             self._monomials[monomial] = product
         return self._monomials[monomial]
+
+
+def _masks(rows: NDArray[np.bool_]) -> list[int]:
+    return [int.from_bytes(row.tobytes(), "little") for row in np.packbits(rows, axis=1, bitorder="little")]
 
 
 def _mix(factor: Polyhedron, random: np.random.Generator, size: int, simple: bool) -> NDArray[np.object_]:

@@ -1,22 +1,19 @@
 """The linear assumptions as a product of polyhedra, each spanned by vertices and rays.
 
-Every point of a polyhedron is a nonnegative mix of its generators. That gives samples, and a proof of sign
-without a solver: a polynomial keeps one sign if, written in the weights of the mix, all its coefficients do.
+Every point of a polyhedron is a nonnegative mix of its generators. That gives samples, and the sign test.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from math import gcd, prod
+from math import gcd
 
 from enumerator.algebra.conditions import Condition
-from enumerator.algebra.polynomials import Monomial, Polynomial, make_ring, symbols
+from enumerator.algebra.polynomials import symbols
 
 Vector = tuple[int, ...]
 
-# Past these sizes a constraint is left out or a proof is left to z3. Both only cost time.
-_MAX_RAYS = 64
-_MAX_DEGREE = 4
+_MAX_RAYS = 64  # past this a constraint is left out, which only costs time
 
 
 @dataclass(frozen=True)
@@ -95,53 +92,3 @@ def _meet(normal: Vector, inside: Vector, other: Vector) -> Vector:
 
 def _dot(a: Vector, b: Vector) -> int:
     return sum(x * y for x, y in zip(a, b, strict=True))
-
-
-class SignTest:
-    """Proves, where it can, that a polynomial keeps one sign on a product of polyhedra."""
-
-    def __init__(self, names: Sequence[str], factors: Sequence[Polyhedron]) -> None:
-        generators = [[*f.rays, *f.lines, *(tuple(-x for x in line) for line in f.lines)] for f in factors]
-        self._ring = make_ring(f"w{i}" for i in range(sum(map(len, generators))))
-        weights = iter(self._ring.gens())
-        self._groups = [[names.index(name) for name in factor.names] for factor in factors]
-        self._coordinates: list[list[Polynomial]] = []
-        for factor, vectors in zip(factors, generators, strict=True):
-            mix = [(next(weights), vector) for vector in vectors]
-            axes = range(len(factor.names) + 1)
-            self._coordinates.append([sum((w * v[i] for w, v in mix), self._zero) for i in axes])
-        self._degrees: dict[Monomial, Vector] = {}
-        self._images: dict[tuple[Monomial, Vector], Polynomial] = {}
-
-    def __call__(self, polynomial: Polynomial) -> int | None:
-        """1 or -1 if it has that sign inside and is at most zero on the boundary; 0 if it vanishes."""
-        summands = polynomial.to_dict()
-        top = tuple(map(max, zip(*map(self._group_degrees, summands), strict=True)))
-        if any(d > _MAX_DEGREE and len(g) > 1 for d, g in zip(top, self._groups, strict=True)):
-            return None
-        image = self._zero
-        for monomial, coefficient in summands.items():
-            image.iadd(self._image(monomial, top) * coefficient)
-        coefficients = image.coeffs()
-        if not coefficients:
-            return 0
-        return 1 if min(coefficients) > 0 else -1 if max(coefficients) < 0 else None
-
-    @property
-    def _zero(self) -> Polynomial:
-        return self._ring.constant(0)
-
-    def _group_degrees(self, monomial: Monomial) -> Vector:
-        if (degrees := self._degrees.get(monomial)) is None:
-            degrees = self._degrees[monomial] = tuple(int(sum(monomial[i] for i in g)) for g in self._groups)
-        return degrees
-
-    def _image(self, monomial: Monomial, top: Vector) -> Polynomial:
-        """The monomial in the weights, times each group's denominator to the power `top`."""
-        if (image := self._images.get((monomial, top))) is None:
-            image = self._ring.constant(1)
-            for group, (*axes, denominator), degree in zip(self._groups, self._coordinates, top, strict=True):
-                powers = [int(monomial[i]) for i in group]
-                image *= prod(map(pow, axes, powers), start=denominator ** (degree - sum(powers)))
-            self._images[monomial, top] = image
-        return image

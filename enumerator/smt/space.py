@@ -9,24 +9,30 @@ from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from itertools import combinations
 from math import prod
 from typing import TYPE_CHECKING
 
 from enumerator.algebra.conditions import Condition
 from enumerator.algebra.numbers import Point, enclosure
-from enumerator.algebra.polynomials import Polynomial, Ring
+from enumerator.algebra.polynomials import Polynomial, Ring, factors, primitive
 from enumerator.budget import Budget
 from enumerator.errors import InputError, Undecided
 from enumerator.smt.cloud import Cloud
-from enumerator.smt.polyhedron import Polyhedron, SignTest, polyhedra
+from enumerator.smt.farkas import Farkas
+from enumerator.smt.polyhedron import Polyhedron, polyhedra
+from enumerator.smt.signs import SignTest
 
 if TYPE_CHECKING:
     from enumerator.smt.solver import Model, Solver
 
 System = frozenset[Condition]
 """Conditions that must all hold."""
+_Sides = tuple[Condition | bool, Condition | bool]
+"""Where a polynomial is positive, and where it is negative."""
 
 _SHORT_FACTOR = 2  # terms; such factors recur, so their signs are soon known
+_BLOCK = 256  # systems, whose conditions meet the samples together
 _DENOMINATORS = (1, 2, 3, 4, 5, 10, 20, 50, *(10**2**k for k in range(1, 9)))
 
 
@@ -48,7 +54,9 @@ class Space:
         self.ring, self.names, self.assumptions = ring, tuple(names), tuple(sorted(set(assumptions)))
         self.budget = budget
         self._open = all(assumption.relation == ">" for assumption in assumptions)
-        self._positive: dict[str, Condition | bool] = {}
+        self._sides: dict[str, _Sides] = {}
+        self._conditions: dict[Condition, Condition] = {}
+        """One object for equal conditions, so that sets of them compare quickly."""
         self._signs: dict[str, int | None] = {}
         self._cores: dict[Condition, list[System]] = defaultdict(list)
         self._models: dict[System, Model] = {}
@@ -69,14 +77,28 @@ class Space:
         """`polynomial > 0` without its factors of constant sign; True or False where that is quick to prove."""
         if polynomial.is_constant():
             return polynomial.leading_coefficient() > 0
-        key = str(polynomial)
-        if key not in self._positive:
-            self._positive[key] = self._simplify(polynomial)
-        return self._positive[key]
+        return self.positives([polynomial])[0]
+
+    def nonnegative(self, polynomial: Polynomial) -> Condition | bool:
+        """As `positive`, for `polynomial >= 0`."""
+        negative = self.positive(-polynomial)
+        return negative.negation if isinstance(negative, Condition) else not negative
 
     def positives(self, polynomials: Iterable[Polynomial]) -> list[Condition | bool]:
-        """`positive` of each polynomial."""
-        return list(map(self.positive, polynomials))
+        """`positive` of each polynomial, which is quicker for many at once."""
+        new: dict[str, Polynomial] = {}
+        places = []
+        for upright, flipped in map(_upright, polynomials):
+            key = str(upright)
+            places.append((key, flipped))
+            if upright.is_constant():
+                self._sides[key] = upright.is_one(), False
+            elif key not in self._sides:
+                new[key] = upright
+        signs = self._sign_test.many(list(new.values())) if new else []
+        for (key, upright), sign in zip(new.items(), signs, strict=True):
+            self._sides[key] = self._simplify(upright, sign)
+        return [self._sides[key][flipped] for key, flipped in places]
 
     def system(self, polynomials: Iterable[Polynomial]) -> System | None:
         """The conditions that all the polynomials are positive; None if one of them plainly never is."""
@@ -102,7 +124,10 @@ class Space:
         return polynomial.is_zero() or (not self._open and self.sign(polynomial) == 0)
 
     def feasible(self, conditions: Collection[Condition]) -> bool:
-        return self.conflict(conditions) is None
+        if self.cloud.satisfying(conditions):
+            return True
+        system = frozenset(conditions)
+        return self._known_core(system, system) is None and self._new_core(system) is None
 
     def implies(self, premises: Iterable[Condition], conclusion: Condition) -> bool:
         return not self.feasible([*premises, conclusion.negation])
@@ -112,23 +137,8 @@ class Space:
         if self.cloud.satisfying(conditions):
             return None
         system = frozenset(conditions)
-        ordered = sorted(system, reverse=True)
-        for condition in ordered:
-            for known in self._cores.get(condition, ()):
-                if known <= system:
-                    return known
-        # The samples propose a small core. Each point that z3 finds in it adds a condition that excludes it.
-        core = system
-        for condition in ordered:
-            if not self.cloud.satisfying(core - {condition}):
-                core -= {condition}
-        while model := self._solve(core):
-            violated = next((c for c in reversed(ordered) if c not in core and not model.satisfies(c)), None)
-            if violated is None:
-                return None
-            core |= {violated}
-        self._cores[max(core)].append(core)
-        return core
+        known = self._known_core(system, sorted(system, reverse=True))
+        return self._new_core(system) if known is None else known
 
     def irredundant(self, conditions: Iterable[Condition]) -> tuple[Condition, ...]:
         """The same region without the conditions that follow from the rest; the simplest are kept."""
@@ -162,9 +172,11 @@ class Space:
         order = list(range(len(systems)))
         random.Random(0).shuffle(order)  # so that the first few show the pace of all
         answers: list[Region | Undecided | None] = [None] * len(systems)
-        for index in self.budget.track("Deciding conditions", order, advice):
+        for done, index in enumerate(self.budget.track("Deciding conditions", order, advice)):
             try:
                 self.budget.check()
+                if self.names and done % _BLOCK == 0:
+                    self.cloud.evaluate(set().union(*(systems[i] for i in order[done : done + _BLOCK])))
                 answers[index] = self.region(systems[index])
             except Undecided as reason:
                 answers[index] = reason
@@ -210,8 +222,51 @@ class Space:
         return SignTest(self.ring.names(), self._polyhedra)
 
     @cached_property
+    def _farkas(self) -> Farkas:
+        return Farkas(self._polyhedra, self._sign_test, inside=self._open)
+
+    @cached_property
     def _simple_cloud(self) -> Cloud:
         return Cloud(self.ring.names(), self._polyhedra, self.assumptions, simple=True)
+
+    def _known_core(self, system: System, order: Iterable[Condition]) -> System | None:
+        for condition in order:
+            for core in self._cores.get(condition, ()):
+                if core <= system:
+                    return core
+        return None
+
+    def _new_core(self, system: System) -> System | None:
+        """For a system that holds at no sample."""
+        ordered = sorted(system)
+        core = self._refuted_pair(ordered) or self._grown(self._proposed_core(ordered), ordered)
+        if core:
+            self._cores[max(core)].append(core)
+        return core
+
+    def _refuted_pair(self, ordered: Sequence[Condition]) -> System | None:
+        masks = {condition: mask for condition in ordered if (mask := self.cloud.satisfying([condition]))}
+        for (one, one_mask), (other, other_mask) in combinations(masks.items(), 2):
+            if not one_mask & other_mask and self._farkas.refutes([one, other]):
+                return frozenset([one, other])
+        return None
+
+    def _proposed_core(self, ordered: Sequence[Condition]) -> System:
+        """A few simple conditions that no sample meets together."""
+        core = frozenset(ordered)
+        for condition in reversed(ordered):
+            if not self.cloud.satisfying(core - {condition}):
+                core -= {condition}
+        return core
+
+    def _grown(self, core: System, ordered: Sequence[Condition]) -> System | None:
+        """Each point that z3 finds in the core adds a condition that excludes it, until there is no point."""
+        while not (core and self._farkas.refutes(core)) and (model := self._solve(core)):
+            violated = next((c for c in ordered if c not in core and not model.satisfies(c)), None)
+            if violated is None:
+                return None
+            core |= {violated}
+        return core
 
     def _solve(self, system: System) -> Model | None:
         model = self._models.get(system) or self.solver.solve([*self.assumptions, *sorted(system)])
@@ -233,25 +288,31 @@ class Space:
                 return -1
         return None
 
-    def _simplify(self, polynomial: Polynomial) -> Condition | bool:
-        sign = self._sign_test(polynomial)
-        if sign is not None and (sign <= 0 or self._open):
-            return sign > 0
-        unit, factors = polynomial.factor()
-        kept: list[Polynomial] = []
-        for index, (factor, power) in enumerate(sorted(factors, key=lambda pair: len(pair[0])), start=1):
+    def _simplify(self, polynomial: Polynomial, sign: int | None) -> _Sides:
+        """`sign` is what the sign test says."""
+        if sign == 0 or (sign and self._open):
+            return sign > 0, sign < 0
+        unit, pairs = factors(polynomial)
+        kept: list[tuple[Polynomial, int]] = []
+        for index, (factor, power) in enumerate(sorted(pairs, key=lambda pair: len(pair[0])), start=1):
             # Keeping a factor is always right. One that is left alone is the condition, to be decided when needed.
-            sign = None
-            if kept or index < len(factors) or len(factor) <= _SHORT_FACTOR:
+            factor_sign = None
+            if kept or index < len(pairs) or len(factor) <= _SHORT_FACTOR:
                 with suppress(Undecided):
-                    sign = self.sign(factor)
-            if sign is None:
-                kept.append(factor ** (2 - power % 2))
+                    factor_sign = self.sign(factor)
+            if factor_sign is None:
+                kept.append((factor, 2 - power % 2))
             else:
-                unit *= sign**power
+                unit *= factor_sign**power
         if not kept or unit == 0:
-            return unit > 0
-        return Condition(prod(kept, start=self.ring.constant(unit)))
+            return unit > 0, unit < 0
+        if all(power == 2 for _, power in kept):
+            sign = 1 if unit > 0 else -1
+        above = Condition(prod((factor**power for factor, power in kept), start=self.ring.constant(unit)))
+        above = self._conditions.setdefault(above, above)
+        below = self._conditions.setdefault(above.opposite, above.opposite)
+        # A polynomial that has a sign, but may vanish, never has the other sign.
+        return sign != -1 and above, sign != 1 and below
 
     def _coincide(self, region: Region, conditions: Sequence[Condition]) -> bool:
         rational = {name: x for name, x in region.witness.items() if isinstance(x, Fraction)}
@@ -259,3 +320,9 @@ class Space:
             return False
         pairs = ((region.conditions, conditions), (conditions, region.conditions))
         return all(c in premises or self.implies(premises, c) for premises, claims in pairs for c in claims)
+
+
+def _upright(polynomial: Polynomial) -> tuple[Polynomial, bool]:
+    """Its multiple with coprime integers that leads with a plus, and whether that is a negative multiple."""
+    flipped = polynomial.leading_coefficient() < 0
+    return primitive(-polynomial if flipped else polynomial), flipped

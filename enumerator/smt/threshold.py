@@ -2,10 +2,11 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
 from enumerator.algebra.conditions import Condition
 from enumerator.algebra.intervals import Interval, solve
-from enumerator.algebra.polynomials import DELTA, Polynomial, symbols, write
+from enumerator.algebra.polynomials import DELTA, Polynomial, factors, symbols, write
 from enumerator.algebra.ratios import Ratio
 from enumerator.errors import Undecided
 from enumerator.smt.space import Space
@@ -32,19 +33,25 @@ class Solved:
     intervals: tuple[Interval, ...] = ()
 
 
+_THRESHOLDS: WeakKeyDictionary[Space, dict[Condition, Threshold | None]] = WeakKeyDictionary()
+"""The regions of one space share most of their conditions."""
+
+
 def solved(conditions: tuple[Condition, ...], space: Space) -> Solved:
     if len(space.names) == 1:
         (name,) = space.names
         return Solved(parameter=name, intervals=tuple(solve(name, [*space.assumptions, *conditions])))
-    return Solved(tuple(filter(None, (_threshold(condition, space) for condition in conditions))))
+    known = _THRESHOLDS.setdefault(space, {})
+    known |= {condition: _threshold(condition, space) for condition in conditions if condition not in known}
+    return Solved(tuple(filter(None, map(known.get, conditions))))
 
 
 def _threshold(condition: Condition, space: Space) -> Threshold | None:
     """Write the condition as offset + patience(δ)·slope > 0, with a slope whose sign never changes."""
     offset = condition.polynomial.subs({DELTA: 0})
-    unit, factors = (condition.polynomial - offset).factor()
+    unit, pairs = factors(condition.polynomial - offset)
     patience, slope = space.ring.constant(1), space.ring.constant(unit)
-    for factor, power in factors:
+    for factor, power in pairs:
         if symbols(factor) == [DELTA]:
             patience *= factor**power
         else:

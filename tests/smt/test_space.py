@@ -8,7 +8,9 @@ import pytest
 from enumerator.algebra.conditions import Condition
 from enumerator.algebra.polynomials import make_ring
 from enumerator.budget import Budget
-from enumerator.smt.polyhedron import quickly_feasible
+from enumerator.smt.farkas import Farkas
+from enumerator.smt.polyhedron import polyhedra, quickly_feasible
+from enumerator.smt.signs import SignTest
 from enumerator.smt.solver import Solver
 from enumerator.smt.space import Space
 
@@ -41,19 +43,81 @@ def test_one_point_never_refutes_a_curved_assumption():
 
 
 @pytest.mark.parametrize("seed", range(25))
-def test_a_simplified_condition_is_equivalent_to_its_polynomial(seed):
+@pytest.mark.parametrize(("relation", "simplify"), [(">", Space.positive), (">=", Space.nonnegative)])
+def test_a_simplified_condition_is_equivalent_to_its_polynomial(seed, relation, simplify):
     rng, solver = random.Random(seed), Solver(NAMES, Budget())
     while not solver.solve(assumptions := conditions(rng, 3)):
         pass
     space = Space(RING, NAMES, assumptions, Budget())
     for _ in range(4):
         factors = [rng.choice([linear(rng), *(a.polynomial for a in assumptions)]) for _ in range(3)]
-        original = Condition(factors[0] * factors[1] ** rng.randint(1, 2) * factors[2])
-        simple = space.positive(original.polynomial)
+        original = Condition(factors[0] * factors[1] ** rng.randint(1, 2) * factors[2], relation)
+        simple = simplify(space, original.polynomial)
         if isinstance(simple, bool):
             simple = Condition(RING.constant(int(simple)))
         assert not solver.solve([*assumptions, original, simple.negation])
         assert not solver.solve([*assumptions, simple, original.negation])
+
+
+def test_a_square_is_never_negative_but_may_vanish():
+    space = Space(RING, NAMES, [], Budget())
+    square = (x - y) ** 2
+    assert space.positives([square, -square]) == [Condition(square), False]
+    assert (space.nonnegative(square), space.nonnegative(-square)) == (True, Condition(-square, ">="))
+
+
+def discounted(rng):
+    """Like a comparison of values: linear in y and z, with coefficients that are polynomials in x."""
+    return sum(rng.choice([-1, 0, 0, 1]) * x**power * payoff for power in range(3) for payoff in (y, z)) or y
+
+
+def ordered(relation):
+    return [Condition(x, relation), Condition(1 - x, relation), Condition(y - z, relation), Condition(z, relation)]
+
+
+@pytest.mark.parametrize("large", [1, 2**60, 10**400])
+def test_the_sign_test_gives_many_polynomials_the_signs_that_it_gives_each(large):
+    rng, test = random.Random(0), SignTest(NAMES, polyhedra(NAMES, ordered(">")))
+    polynomials = [discounted(rng) * large + rng.choice([0, x * z, -x * z]) for _ in range(200)]
+    polynomials = list(filter(None, polynomials))
+    signs = test.many(polynomials)
+    assert signs == list(map(test, polynomials))
+    assert set(signs) == {1, -1, None}
+
+
+@pytest.mark.parametrize("relation", [">", ">="])
+def test_a_weighted_sum_refutes_only_what_the_solver_refutes(relation):
+    rng, solver, assumptions = random.Random(0), Solver(NAMES, Budget()), ordered(relation)
+    factors = polyhedra(NAMES, assumptions)
+    farkas = Farkas(factors, SignTest(NAMES, factors), inside=relation == ">")
+    pairs = [[Condition(discounted(rng), rng.choice([">", ">="])) for _ in range(2)] for _ in range(400)]
+    pairs.append([Condition(y - 2 * z, ">="), Condition(2 * z - y, ">=")])
+    refuted = list(filter(farkas.refutes, pairs))
+    assert len(refuted) > 30
+    assert not any(solver.solve([*assumptions, *pair]) for pair in refuted)
+
+
+@pytest.mark.parametrize("relation", [">", ">="])
+def test_regions_are_exact_and_irredundant(relation):
+    rng, solver, assumptions = random.Random(1), Solver(NAMES, Budget()), ordered(relation)
+    pool = [Condition(sign * p, r) for p in map(discounted, [rng] * 8) for sign in (1, -1) for r in (">", ">=")]
+    systems = [rng.sample(pool, 3) for _ in range(60)]
+    regions = Space(RING, NAMES, assumptions, Budget()).regions(systems)
+    assert any(regions)
+    for system, region in zip(systems, regions, strict=True):
+        assert bool(region) == bool(solver.solve([*assumptions, *system]))
+        if region:
+            kept = set(region.conditions)
+            assert not any(solver.solve([*assumptions, *kept, c.negation]) for c in system)
+            assert not any(solver.solve([*assumptions, *system, c.negation]) for c in kept)
+            assert all(solver.solve([*assumptions, *kept - {c}, c.negation]) for c in kept)
+
+
+def test_a_region_without_interior_has_a_witness_on_its_boundary():
+    space = Space(RING, NAMES, ordered(">"), Budget())
+    line = [space.nonnegative(sign * (1 + x) * (101 * x * y - 97 * z)) for sign in (1, -1)]
+    witness = space.region(line).witness
+    assert 101 * witness["x"] * witness["y"] == 97 * witness["z"]
 
 
 def test_a_region_too_thin_for_samples_is_found_with_a_rational_witness():
