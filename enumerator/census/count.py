@@ -13,7 +13,6 @@ from typing import Any, NamedTuple, Unpack
 import numpy as np
 
 from enumerator import limits
-from enumerator.algebra.polynomials import value_of
 from enumerator.budget import Budget
 from enumerator.census.candidates import Matching, counting_excess, further_commands, matchings
 from enumerator.census.cores import CoreFinder, Cores, Exact
@@ -38,7 +37,7 @@ class Sustained(NamedTuple):
 
     @property
     def payoffs(self) -> list[Fraction]:
-        return list(map(value_of, self.cycle.payoffs))
+        return [payoff if isinstance(payoff, Fraction) else payoff.at({}) for payoff in self.cycle.payoffs]
 
 
 @dataclass(frozen=True)
@@ -182,7 +181,6 @@ def _count_job(data: dict[str, Any], budget: Budget) -> dict[str, Any]:
 
 def _ranked(repeated: RepeatedGame, counts: Iterable[tuple[Sequence[int], int]]) -> tuple[Sustained, ...]:
     def rank(entry: Sustained) -> tuple[Any, ...]:
-        first, second = entry.cycle.payoffs
-        return -(first + second).leading_coefficient(), len(entry.cycle.outcomes), entry.cycle.outcomes
+        return -sum(entry.payoffs), len(entry.cycle.outcomes), entry.cycle.outcomes
 
     return tuple(sorted((Sustained(make_cycle(repeated, cycle), pairs) for cycle, pairs in counts), key=rank))

@@ -8,7 +8,8 @@ from typing import Any
 from enumerator.algebra.conditions import Condition
 from enumerator.algebra.intervals import Interval
 from enumerator.algebra.numbers import Algebraic, Point
-from enumerator.algebra.polynomials import EPSILON, Polynomial, value_of, write
+from enumerator.algebra.polynomials import EPSILON, value_of, write
+from enumerator.algebra.quantities import Quantity
 from enumerator.game.game import Game
 from enumerator.render.document import Line, Math, joined
 from enumerator.render.numbers import decimal, is_short
@@ -57,7 +58,7 @@ def domain_json(domain: Domain) -> dict[str, Any]:
 @lru_cache(maxsize=4096)
 def cycle_json(cycle: Cycle) -> dict[str, Any]:
     gain = {} if cycle.profit_gain is None else {"profit_gain": str(cycle.profit_gain)}
-    return {"cycle": cycle.labels, "payoffs": [write(payoff) for payoff in cycle.payoffs], **gain}
+    return {"cycle": cycle.labels, "payoffs": list(map(str, cycle.payoffs)), **gain}
 
 
 def game_facts(game: Game) -> list[tuple[str, Line]]:
@@ -148,7 +149,10 @@ def cycle_line(cycle: Cycle) -> Line:
     return (" → ".join(cycle.labels) + ": ", *joined(map(Math, shown)), *gain)
 
 
-def _average(payoff: Polynomial, length: int) -> str:
+def _average(value: Quantity, length: int) -> str:
+    if isinstance(value, Fraction):
+        return short(value)
+    payoff = value.numerator  # an average of polynomials has the denominator 1
     if payoff.is_constant():
         return short(value_of(payoff))
     total = write(payoff * length)

@@ -4,7 +4,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
-from enumerator.algebra.polynomials import Polynomial, value_of
+from enumerator.algebra.polynomials import value_of
+from enumerator.algebra.quantities import Quantity, quantity
+from enumerator.algebra.ratios import Ratio
 from enumerator.game.sources.pricing import profit_gain, profit_scale
 from enumerator.repeated.game import Play, RepeatedGame
 
@@ -14,7 +16,7 @@ class Cycle:
     outcomes: tuple[int, ...]
     """Rotated to the smallest sequence, so that equal cycles have equal outcomes."""
     labels: tuple[str, ...]
-    payoffs: tuple[Polynomial, ...]
+    payoffs: tuple[Quantity, ...]
     """Each player's long-run average."""
     profit_gain: Fraction | None
     """Δ, in a pricing game."""
@@ -51,7 +53,8 @@ def make_cycle(repeated: RepeatedGame, outcomes: Iterable[int]) -> Cycle:
     totals = (sum((game.payoffs[o][player] for o in first), game.ring.constant(0)) for player in game.players)
     averages = tuple(total / len(first) for total in totals)
     gain = profit_gain(game, list(map(value_of, averages))) if profit_scale(game) else None
-    return Cycle(first, tuple(map(repeated.outcome_label, first)), averages, gain)
+    payoffs = tuple(quantity(Ratio(average, game.ring.constant(1)), repeated.numeric) for average in averages)
+    return Cycle(first, tuple(map(repeated.outcome_label, first)), payoffs, gain)
 
 
 class CycleTable:

@@ -94,6 +94,11 @@ class RepeatedGame:
         """Whether every payoff is linear in the parameters."""
         return all(payoff.total_degree() <= 1 for row in self.game.payoffs for payoff in row)
 
+    @cached_property
+    def numeric(self) -> bool:
+        """Whether every payoff is a number."""
+        return all(payoff.is_constant() for row in self.game.payoffs for payoff in row)
+
     def successor(self, state: int, outcome: int) -> int:
         return self.environment.successor(state, outcome)
 

@@ -33,8 +33,7 @@ class LongRun:
 
     def payoffs(self) -> tuple[Quantity, ...]:
         game = self._repeated.game
-        numeric = all(payoff.is_constant() for row in game.payoffs for payoff in row)
-        return tuple(self._average(own, numeric) for own in zip(*game.payoffs, strict=True))
+        return tuple(self._average(own, self._repeated.numeric) for own in zip(*game.payoffs, strict=True))
 
     def cooperation_rates(self) -> tuple[Quantity, ...] | None:
         """None if the game has no cooperative action."""

@@ -60,6 +60,9 @@ def test_values_at_a_point_are_fractions():
     values = [
         *result.stationary.values(),
         *result.payoffs,
+        *result.paths[0].cycle.payoffs,
+        *enumerator.absorbing("donation", at=NOISY).profiles[0].cycles[0].payoffs,
+        *enumerator.count("bertrand", at="delta=0.9").cycles[0].cycle.payoffs,
         *result.cooperation_rates,
         *result.q_values[0]["CC"].values(),
         *(violation.gain for violation in result.violations),
