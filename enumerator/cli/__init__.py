@@ -21,4 +21,7 @@ def main() -> None:
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         if sys.stderr:
             print("Interrupted.", file=sys.stderr)
+        # If Ctrl-C came while a dataclass was being made, Python thinks it unhandled until the next `exec`,
+        # and would end by the signal in place of this status.
+        exec("")
         sys.exit(_INTERRUPTED_STATUS)

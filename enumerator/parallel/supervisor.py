@@ -165,17 +165,22 @@ class _Spawned(_Worker):
 
     @classmethod
     def given(cls, call: Call) -> "_Spawned":
-        """An idle worker or a new one, which has been sent the call."""
+        """An idle worker or a new one, to which the call is on its way."""
+        worker = cls._idle() or cls()
+        # On a thread, because pickling a large game takes seconds, and those count too.
+        Thread(target=worker._send, args=(call,), daemon=True).start()
+        return worker
+
+    def _send(self, call: Call) -> None:
         try:
             request = os.getcwd(), dict(os.environ), pickle.dumps(call)  # noqa: PTH109
         except Exception:
-            raise _Unsendable from None
-        worker = cls._idle() or cls()
-        # If the worker has died, its listener says so.
-        with suppress(OSError):
-            pickle.dump(request, worker._requests)
-            worker._requests.flush()
-        return worker
+            self._messages.put(("unreadable", b""))
+            return
+        # The worker may have died, which its listener reports, or have been killed meanwhile.
+        with suppress(OSError, ValueError):
+            self._requests.write(pickle.dumps(request))
+            self._requests.flush()
 
     @staticmethod
     def _idle() -> "_Spawned | None":

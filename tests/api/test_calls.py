@@ -79,6 +79,20 @@ def test_the_limit_holds_inside_flint_and_the_next_call_works():
     assert enumerator.absorbing("pd", max_time=60).count == 3
 
 
+def test_the_time_that_arguments_take_to_pickle_counts():
+    given_up, finished = threading.Event(), []
+
+    class Slow(str):
+        def __reduce__(self):
+            finished.append(given_up.wait(20))
+            return str, ("pd",)
+
+    with pytest.raises(enumerator.Undecided):
+        enumerator.absorbing(Slow(), max_time=0.01)
+    assert not finished
+    given_up.set()
+
+
 def test_progress_reaches_the_calling_thread_step_for_step():
     def steps(**limit):
         seen = []

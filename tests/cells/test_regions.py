@@ -123,7 +123,9 @@ def test_the_regions_column_is_by_request_outside_the_papers_setting(run_json, r
 
 
 def test_a_slice_keeps_the_numbers_of_the_whole_space():
-    for cell in regions("sh", at="R=9,T=8,S=0").cells:
+    cells = regions("sh", at="R=9,T=8,S=0").cells
+    assert len(cells) > 1
+    for cell in cells:
         point = {"R": Fraction(9), "T": Fraction(8), "S": Fraction(0), **cell.witness}
         assert cell.number == cell_at(regions("sh"), point).number
 
@@ -134,6 +136,7 @@ def test_every_condition_of_a_piece_is_needed(game, by):
     points = [random_point(draw, ORDERS[game]) for _ in range(600)]
     pieces = [piece for cell in regions(game, by=by).cells for piece in cell.pieces]
     fails = {wall: {i for i, p in enumerate(points) if not wall.holds(p)} for wall in {w for p in pieces for w in p}}
+    assert fails
     for piece in pieces:
         for wall in piece:
             assert fails[wall].difference(*(fails[other] for other in piece if other != wall))
@@ -164,7 +167,9 @@ def test_cells_with_exploration_agree_with_brute_force(learner):
 def test_an_asymmetric_game_has_both_players_responses(tmp_path):
     path = tmp_path / "game.toml"
     path.write_text('payoffs = [[[1, 2], ["a", 0]], [[0, 3], [3, 4]]]\nassume = ["a > 3"]')
-    for cell in enumerator.regions(path).cells:
+    cells = enumerator.regions(path).cells
+    assert len(cells) > 1
+    for cell in cells:
         payoffs = {(0, 0): (1, 2), (0, 1): (cell.witness["a"], 0), (1, 0): (0, 3), (1, 1): (3, 4)}
         truth = BruteForce(payoffs, cell.witness["delta"])
         assert len(cell.edges) == 32

@@ -83,6 +83,17 @@ def test_a_signal_ends_a_search_inside_z3_and_its_worker(send, number, ending):
     wait_until(lambda: not alive(worker), 10)
 
 
+def test_ctrl_c_inside_generated_code_gives_the_same_status(tmp_path):
+    (tmp_path / "early.py").write_text("""
+from enumerator.cli import main, running
+running.status_of = lambda *_: exec("raise KeyboardInterrupt")
+main()
+""")
+    environment = os.environ | {"PYTHONPATH": str(HERE.parents[1])}
+    done = subprocess.run([sys.executable, "-m", "early"], cwd=tmp_path, env=environment, capture_output=True)
+    assert (done.returncode, done.stderr) == (130, b"Interrupted.\n")
+
+
 def test_without_fork_a_command_gives_the_same_output(run):
     script = "import os; del os.fork; from enumerator.cli import main; main()"
     words = [sys.executable, "-c", script, "absorbing", "pd"]
