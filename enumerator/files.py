@@ -1,7 +1,9 @@
 """Reading users' text files, and writing files whole or not at all."""
 
+import io
 import os
 import shutil
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,18 +11,37 @@ from pathlib import Path
 from enumerator import limits
 from enumerator.errors import InputError
 
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+_LOOKALIKES = str.maketrans(
+    "\u00a0\u2007\u2009\u202f\u3000０１２３４５６７８９．－", "     0123456789.-", "\u200b\ufeff"
+)
 
-def read_text(path: Path) -> str:
+
+def read_bytes(path: Path) -> bytes:
     try:
         if not path.is_file():
             raise InputError(f"There is no file {path}.")
         if path.stat().st_size > limits.FILE_BYTES:
             raise InputError(f"{path} is larger than the limit of {limits.FILE_BYTES:,} bytes.")
-        return path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise InputError(f"{path} is not UTF-8 text. Save it again with the encoding UTF-8.") from None
+        return path.read_bytes()
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+
+
+def read_text(path: Path) -> str:
+    import chardet
+
+    data = read_bytes(path)
+    encoding = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=limits.FILE_BYTES)["encoding"]
+    try:
+        return plain_text(io.TextIOWrapper(io.BytesIO(data), encoding or "utf-8").read())
+    except UnicodeError:
+        raise InputError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252. Save it again as UTF-8.") from None
+
+
+def plain_text(text: str) -> str:
+    """Text that looks the same is the same: a no-break space is a space, and é is one character."""
+    return unicodedata.normalize("NFC", text.translate(_LOOKALIKES))
 
 
 @contextmanager

@@ -9,7 +9,8 @@ from enumerator.game.sources.load import Source
 from enumerator.render.views.check import CheckView
 from enumerator.render.writers.formats import check_figure_path
 from enumerator.repeated import check as single
-from enumerator.repeated.policies import Policy, StateOrder, read_policy
+from enumerator.repeated.policies import Policy, read_policy
+from enumerator.repeated.policy_tables import StateOrder
 from enumerator.repeated.punishment import Forced
 from enumerator.repeated.states import parse_action, parse_state
 from enumerator.repeated.strategies import assign
@@ -25,6 +26,7 @@ def check(
     *strategies: Policy,
     start: str | None = None,
     state_order: StateOrder = "own",
+    greedy: bool = False,
     deviate: bool = False,
     deviator: int | None = None,
     deviate_to: str | None = None,
@@ -33,7 +35,8 @@ def check(
 ) -> single.Check:
     """One profile's Q-values, conditions, violations, stationary distribution and verdicts.
 
-    Give one strategy for each player, or one for all: a name, digits, an array, or a .npy or .csv file.
+    Give one strategy for each player, or one for all: a name, digits, an array, or a file with a policy or Q-table.
+    `greedy` says that rows which add up to 1 are Q-values and not probabilities.
     `start` picks the path to judge; by default every cycle is. `deviate` forces `deviator`, counted from 1, to
     take `deviate_to` once, and `figure` plots what follows.
     """
@@ -41,7 +44,8 @@ def check(
     if state_order not in get_args(StateOrder):
         raise unknown("state order", state_order, get_args(StateOrder))
     repeated, budget = prepare_repeated(game, **options)
-    profile = [read_policy(s, repeated, player, state_order) for s, player in assign(strategies, repeated.game.players)]
+    assigned = assign(strategies, repeated.game.players)
+    profile = [read_policy(given, repeated, player, state_order, greedy) for given, player in assigned]
     forced = None
     if deviate or deviator is not None or deviate_to is not None:
         player = player_index(1 if deviator is None else deviator, repeated.game)

@@ -19,6 +19,7 @@ from enumerator.cli.options import FILE, budget_options, game_argument, limit_op
     show_default=True,
     help="Whose action comes first in the states of a file: its owner's, or player 1's.",
 )
+@click.option("--greedy", is_flag=True, help="Take rows that add up to 1 as Q-values, not as probabilities.")
 @click.option("--deviate", is_flag=True, help="Show the play that follows one forced deviation.")
 @click.option("--deviator", type=int, metavar="PLAYER", help="Who deviates.  [default: 1]")
 @click.option("--deviate-to", metavar="ACTION", help="The deviation.  [default: the most tempting one]")
@@ -29,6 +30,6 @@ def check(game: Any, strategies: tuple[str, ...], **options: Any) -> object:
     """Check one profile: Q-values, conditions and what breaks it.
 
     Give a STRATEGY for each player, or one for all: digits, a name such as grim, tft, wsls or all-d, or a
-    policy or Q-table in a .npy or .csv file.
+    policy or Q-table in a .npy, .csv, .txt or .xlsx file.
     """
     return enumerator.check(game, *strategies, **options)

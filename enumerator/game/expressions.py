@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
 from itertools import pairwise
 from math import comb
@@ -241,6 +242,7 @@ class _Parser:
             digits, _, exponent = token.text.lower().partition("e")
             if len(token.text) > limits.DIGITS or len(digits) + abs(int(exponent or 0)) > limits.DIGITS:
                 raise self.error(f"A number is past the limit of {limits.DIGITS} digits", token)
+            self._check_not_product(token)
             return constant(self.ring, Fraction(token.text))
         if token := self.take("name"):
             if self.next.text == "(":
@@ -250,6 +252,17 @@ class _Parser:
         inner = self.sum()
         self.expect(")", "a closing bracket")
         return inner
+
+    def _check_not_product(self, token: _Token) -> None:
+        """`2R` is a product, so with a parameter e, `2e-1` has two meanings."""
+        match = re.fullmatch(r"([0-9.]+)([eE][0-9]*)([-+][0-9]+)?", token.text)
+        if match and match[2] in self.ring.names():
+            product = f"{match[1]}*{match[2]}" + re.sub("([-+])", r" \1 ", match[3] or "")
+            raise self.error(
+                f"{token.text} could be a number, or use the parameter {match[2]}. "
+                f"Write {Decimal(token.text):f} or {product}",
+                token,
+            )
 
     def _divisor(self, polynomial: Polynomial, token: _Token) -> Fraction:
         if not polynomial.is_constant():

@@ -1,55 +1,91 @@
 """Learned policies and Q-tables, from arrays and files."""
 
+from functools import partial
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from enumerator.errors import InputError, excerpt
-from enumerator.files import read_text
+from enumerator.errors import InputError
 from enumerator.game.build import errors_in
-from enumerator.game.readers.spreadsheet import is_number, read_rows
+from enumerator.game.tables.binary import read_array
+from enumerator.game.tables.layout import SUFFIXES, Table, check_players, parse_tables, read_tables
 from enumerator.repeated.game import RepeatedGame, Strategy
+from enumerator.repeated.policy_tables import Seat, StateOrder, read_policy_table
 from enumerator.repeated.strategies import parse_strategy
 
-StateOrder = Literal["own", "player"]
-"""Whose action comes first in a table's states: its owner's, or player 1's."""
 Policy = str | Path | ArrayLike
 
+_ROUNDING = 0.011  # probabilities printed to two decimals can add up to 0.99
 
-def read_policy(source: Policy, repeated: RepeatedGame, player: int, order: StateOrder = "own") -> Strategy:
-    """A strategy from its name, its digits, an array, or a .npy or .csv file."""
+
+def read_policy(
+    source: Policy, repeated: RepeatedGame, player: int, order: StateOrder = "own", greedy: bool = False
+) -> Strategy:
+    """A strategy from its name, its digits, an array or a file. `greedy` says that rows hold Q-values."""
+    seat = Seat(repeated, player, order)
+    from_tables = partial(_from_tables, seat=seat, greedy=greedy)
+    if hasattr(source, "to_csv"):
+        # As an array, a data frame would lose its labels.
+        return parse_tables(source.to_csv(), from_tables)
     if not isinstance(source, str | Path):
-        return _greedy(_numbers(source), repeated, player, order)
+        return _from_array(_numbers(source), seat, greedy)
     path = Path(source)
-    if path.suffix.lower() not in (".npy", ".csv"):
+    if path.suffix.lower() in SUFFIXES:
+        return read_tables(path, from_tables)
+    if path.suffix.lower() != ".npy":
         return parse_strategy(str(source), repeated, player)
-    text = read_text(path) if path.suffix.lower() == ".csv" else None
     with errors_in(str(path)):
-        table = _load(path) if text is None else _from_csv(text, repeated, player, order)
-        return _greedy(_numbers(table), repeated, player, order)
+        return _from_array(_numbers(read_array(path)), seat, greedy)
 
 
-def _greedy(table: NDArray[Any], repeated: RepeatedGame, player: int, order: StateOrder) -> Strategy:
+def _from_tables(tables: list[Table], seat: Seat, greedy: bool) -> Strategy:
+    players = seat.repeated.game.players
+    if len(tables) not in (1, len(players)):
+        raise InputError(f"There are {len(tables)} tables. Give one, or one for each of the {len(players)} players.")
+    seats = [seat] if len(tables) == 1 else [seat._replace(player=player) for player in players]
+    strategies = {}
+    for table, owner in zip(tables, seats, strict=True):
+        values, order, q_values = read_policy_table(table, owner)
+        strategies[owner.player] = _from_array(np.array(values), owner._replace(order=order), greedy or q_values)
+    check_players(tables)
+    return strategies[seat.player]
+
+
+def _from_array(table: NDArray[Any], seat: Seat, greedy: bool) -> Strategy:
     """The states take one axis, or one for each action in them. A Q-table has one more, for the own action."""
-    shape, count = repeated.game.shape, repeated.game.shape[player]
-    first = player if order == "own" else 0
-    unfolded = (shape[first], *shape[:first], *shape[first + 1 :]) * repeated.memory
+    repeated, player, order = seat
+    shape, count = repeated.game.shape, len(seat.actions)
+    unfolded = tuple(shape[mover] for mover in seat.movers) * repeated.memory
     policies = list(dict.fromkeys([(repeated.states,), unfolded or (1,)]))
     q_tables = [(*axes, count) for axes in policies]
     if table.shape not in (*policies, *q_tables, (repeated.states, 1), (1, repeated.states)):
-        raise InputError(
-            f"The table has shape {table.shape}. For player {player + 1} at memory {repeated.memory}, a policy has "
-            f"shape {' or '.join(map(str, policies))}, and a Q-table {' or '.join(map(str, q_tables))}."
-        )
+        if table.shape not in [(len(shape), *axes) for axes in q_tables]:
+            raise InputError(
+                f"The table has shape {table.shape}. For player {player + 1} at memory {repeated.memory}, a policy has "
+                f"shape {' or '.join(map(str, policies))}, and a Q-table {' or '.join(map(str, q_tables))}."
+            )
+        table = table[player]
     _require(np.isfinite(table), table, "a finite number")
     if table.shape in q_tables and count > 1:
+        if not greedy:
+            _check_not_mixed(table)
         actions = table.argmax(axis=-1).ravel()
     else:
         _require(np.isin(table, range(count)), table, f"an action numbered from 0 to {count - 1}")
         actions = table.ravel().astype(int)
     return tuple((actions if order == "own" else actions[repeated.views[player]]).tolist())
+
+
+def _check_not_mixed(table: NDArray[Any]) -> None:
+    probabilities = ((table >= 0) & (table <= 1)).all() and np.allclose(table.sum(axis=-1), 1, atol=_ROUNDING)
+    if probabilities and not np.isin(table, (0, 1)).all():
+        raise InputError(
+            "Every row adds up to 1, so the table could hold the probabilities of a mixed strategy, or Q-values. "
+            "Only pure strategies can be judged. To take the action with the largest entry in each state, add "
+            "--greedy to check, or give those actions, as table.argmax(axis=-1) does."
+        )
 
 
 def _require(valid: NDArray[np.bool_], table: NDArray[Any], expected: str) -> None:
@@ -66,43 +102,3 @@ def _numbers(source: ArrayLike) -> NDArray[Any]:
     if table.dtype.kind not in "biuf":
         raise InputError(f"The table must hold real numbers, but it holds {table.dtype}.")
     return table
-
-
-def _load(path: Path) -> NDArray[Any]:
-    """Mapping the file lets its shape be checked before any of it is read, and never unpickles."""
-    try:
-        table: NDArray[Any] = np.lib.format.open_memmap(path, mode="r")
-    except OSError as error:
-        raise InputError(f"Cannot read it: {error.strerror}.") from None
-    except ValueError:
-        raise InputError("This is not an array of numbers as numpy.save writes it.") from None
-    return table
-
-
-def _from_csv(text: str, repeated: RepeatedGame, player: int, order: StateOrder) -> list[list[float]]:
-    """A table with a row for each state may have headings. Those that name states or actions set the order."""
-    rows, actions = read_rows(text), repeated.game.actions[player]
-    if len(rows) == repeated.states + 1 and not all(map(is_number, rows[0])) and rows[0] not in ([a] for a in actions):
-        header, *rows = rows
-    else:
-        header = []
-    states = repeated.state_labels(player if order == "own" else 0)
-    columns = [list(column) for column in zip(*rows, strict=True)]
-    if labels := next((column for column in columns if sorted(column) == sorted(states)), None):
-        place, by_state = columns.index(labels), dict(zip(labels, rows, strict=True))
-        header, *rows = (row[:place] + row[place + 1 :] for row in [header, *map(by_state.__getitem__, states)])
-    elif header[1:] and header[0] not in actions and columns[0] == list(map(str, range(len(states)))):
-        header, *rows = (row[1:] for row in [header, *rows])
-    if sorted(header) == sorted(actions):
-        rows = [[row[header.index(action)] for action in actions] for row in rows]
-    return [[_cell(text, actions, [i, j]) for j, text in enumerate(row)] for i, row in enumerate(rows)]
-
-
-def _cell(text: str, actions: tuple[str, ...], place: list[int]) -> float:
-    try:
-        return float(text) if is_number(text) else actions.index(text)
-    except ValueError:
-        raise InputError(
-            f"The cell {place}, counted from 0, is {excerpt(text)!r}, but it must be a decimal number or an action. "
-            "Besides those, the table may have one header row and one column of state labels."
-        ) from None

@@ -1,8 +1,10 @@
 """Outcomes and states as users type them."""
 
 import re
+from collections.abc import Sequence
 
 from enumerator.errors import InputError, excerpt, unknown
+from enumerator.game.tables.labels import fold
 from enumerator.repeated.game import RepeatedGame
 
 
@@ -11,11 +13,26 @@ def parse_action(text: str, repeated: RepeatedGame, player: int) -> int:
     labels, typed = repeated.game.actions[player], text.strip()
     if typed in labels:
         return labels.index(typed)
-    if len(alike := [a for a, label in enumerate(labels) if label.casefold() == typed.casefold()]) == 1:
+    if len(alike := [a for a, label in enumerate(labels) if fold(label) == fold(typed)]) == 1:
         return alike[0]
     if typed in map(str, range(len(labels))) and not any(label.isdigit() for label in labels):
         return int(typed)
     raise unknown(f"action of player {player + 1}", typed, labels)
+
+
+def split_actions(text: str, count: int, actions: Sequence[Sequence[str]]) -> list[str] | None:
+    """The `count` actions in `CD`, `C-D`, `high/low` or `('C', 'D')`, if there are that many."""
+    labels = {fold(label) for own in actions for label in own}
+    if fold(text) in labels:
+        return [text] if count == 1 else None
+    # numpy writes the numbers in a tuple as np.int64(1).
+    bare = re.sub(r"""np\.\w+|[][()'"]""", "", text)
+    for separators in ("->|[,;/|→]", r"->|[,;/|→\s]", r"[-,;/|→\s_:>]"):
+        pieces = [piece.strip() for piece in re.split(separators, bare) if piece.strip()]
+        if len(pieces) == count:
+            return pieces
+    joined = "".join(pieces)
+    return list(joined) if len(joined) == count and (joined.isalpha() or max(map(len, labels)) == 1) else None
 
 
 def parse_outcomes(text: str, repeated: RepeatedGame) -> list[int]:
@@ -24,15 +41,13 @@ def parse_outcomes(text: str, repeated: RepeatedGame) -> list[int]:
     if text in known:
         return [known[text]]
     game = repeated.game
-    single = all(len(label) == 1 for labels in game.actions for label in labels)
     actions: list[int] = []
     for piece in filter(None, (part.strip() for part in re.split("[,;→]|->", text.strip("()[] ")))):
         if piece in known:
             actions += game.outcomes[known[piece]]
         else:
-            joined = "/" not in piece and len(piece) == len(game.shape) and single
-            for typed in piece if joined else piece.split("/"):
-                actions.append(parse_action(typed, repeated, len(actions) % len(game.shape)))
+            for typed in split_actions(piece, len(game.shape), game.actions) or piece.split("/"):
+                actions.append(parse_action(typed.strip("'\""), repeated, len(actions) % len(game.shape)))
     if not actions or len(actions) % len(game.shape):
         example = repeated.outcome_label(repeated.width - 1)
         raise InputError(f"'{excerpt(text)}' does not give an action for each player in each round, as {example} does.")

@@ -1,5 +1,6 @@
 """Payoffs, labels and cooperative actions given as nested lists, by a TOML file or from Python."""
 
+import re
 from collections.abc import Iterator
 from decimal import Decimal
 from fractions import Fraction
@@ -12,6 +13,10 @@ from enumerator.game.game import Outcome
 
 # What programs write for a missing or infinite value, which would otherwise pass for a parameter's name.
 _NOT_NUMBERS = {"nan", "inf", "infinity", "na", "n/a", "null", "none", "true", "false"}
+
+
+class Numeral(str):
+    """A number as it was written, which unlike other text cannot be an expression."""
 
 
 class Payoffs(NamedTuple):
@@ -60,7 +65,23 @@ def payoff_text(cell: Any, place: str) -> str:
         raise InputError(f"{place} should be a number or a quoted expression, not {excerpt(str(cell))}.")
     if str(cell).lower().strip("+- ") in _NOT_NUMBERS:
         raise InputError(f"{place} is {cell}, which is not a finite number.")
+    # Written out in full, the number 2e-1 cannot be mistaken for an expression in a parameter e.
+    if isinstance(cell, float | Decimal | Numeral) and re.search("[eE][-+]?[0-9]{1,3}$", str(cell)):
+        return f"{Decimal(str(cell)):f}"
     return str(cell)
+
+
+def plain_lists(value: Any) -> Any:
+    """numpy's arrays and scalars as Python's own, without importing numpy. A float32 keeps its short decimal."""
+    if isinstance(value, list | tuple | range):
+        return list(map(plain_lists, value))
+    if not hasattr(value, "tolist"):
+        return value
+    return _numerals(value.astype(str).tolist()) if value.dtype.kind == "f" else value.tolist()
+
+
+def _numerals(texts: Any) -> Any:
+    return list(map(_numerals, texts)) if isinstance(texts, list) else Numeral(texts)
 
 
 def read_actions(given: Any, shape: list[int]) -> list[list[str]]:
@@ -92,7 +113,7 @@ def read_cooperate(given: Any, actions: list[list[str]]) -> Outcome | None:
 
 def texts(given: Any, key: str) -> list[str]:
     entries = given if isinstance(given, list | tuple) else [given]
-    if any(type(entry) not in (str, int, float, Decimal, Fraction) for entry in entries):
+    if any(type(entry) not in (str, Numeral, int, float, Decimal, Fraction) for entry in entries):
         raise InputError(f"{key} should be a list of quoted texts, not {excerpt(str(given))}.")
     return list(map(str, entries))
 

@@ -1,11 +1,12 @@
 """Gambit's .nfg format for games in normal form. In it, player 1's action changes fastest."""
 
+import re
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import product
 from math import prod
 
-from enumerator.game.build import check_shape, make_game
+from enumerator.game.build import check_shape, distinct, make_game
 from enumerator.game.game import Game, Outcome
 from enumerator.game.readers.gambit import Tokens
 
@@ -31,9 +32,9 @@ def parse_nfg(text: str, default_name: str) -> Game:
 def write_nfg(game: Game) -> str:
     payoffs = game.numeric_payoffs("A .nfg file")
     players = _braced([f"Player {player + 1}" for player in game.players])
-    header = [f"NFG 1 R {_quoted(game.name)} {players}", "{ " + " ".join(map(_braced, game.actions)) + " }"]
+    header = [f"NFG 1 R {_quoted(_respelled(game.name))} {players}", "{ " + " ".join(map(_braced, game.actions)) + " }"]
     rows = (" ".join(map(str, payoffs[game.index(outcome)])) for outcome in _outcomes(game.shape))
-    return "\n".join([*header, _quoted(game.description), "", *rows, ""])
+    return "\n".join([*header, _quoted(_respelled(game.description)), "", *rows, ""])
 
 
 def _outcomes(shape: Sequence[int]) -> list[Outcome]:
@@ -72,7 +73,14 @@ def _outcome_body(tokens: Tokens, players: int, count: int) -> list[list[Fractio
 
 
 def _braced(labels: Sequence[str]) -> str:
-    return "{ " + " ".join(map(_quoted, labels)) + " }"
+    return "{ " + " ".join(map(_quoted, distinct(list(map(_respelled, labels))))) + " }"
+
+
+def _respelled(label: str) -> str:
+    """Gambit 16 takes only printable ASCII, with single spaces between words."""
+    from anyascii import anyascii
+
+    return " ".join(re.sub("[^!-~]", " ", anyascii(label)).split())
 
 
 def _quoted(label: str) -> str:

@@ -10,7 +10,7 @@ from enumerator.errors import InputError, unknown
 from enumerator.game.assumptions import restrict
 from enumerator.game.build import make_game
 from enumerator.game.game import Game
-from enumerator.game.readers.nested import read_actions, read_cooperate, read_payoffs, texts
+from enumerator.game.readers.nested import Numeral, read_actions, read_cooperate, read_payoffs, texts
 from enumerator.game.readers.toml_tree import read_tree
 
 FORMAT = 1
@@ -61,4 +61,4 @@ def _read_table(text: str) -> dict[str, Any]:
 
 def _decimal(text: str) -> str:
     """Decimals stay text, so that 0.1 is read as exactly 1/10."""
-    return text.replace("_", "")
+    return Numeral(text.replace("_", ""))

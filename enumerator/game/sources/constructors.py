@@ -8,7 +8,15 @@ from typing import Any, TypedDict, Unpack
 from enumerator.errors import InputError
 from enumerator.game.build import check_shape, make_game
 from enumerator.game.game import Game
-from enumerator.game.readers.nested import flatten, read_actions, read_cooperate, read_payoffs, shape_text, texts
+from enumerator.game.readers.nested import (
+    flatten,
+    plain_lists,
+    read_actions,
+    read_cooperate,
+    read_payoffs,
+    shape_text,
+    texts,
+)
 
 
 class Details(TypedDict, total=False):
@@ -27,10 +35,10 @@ def from_arrays(*arrays: Any, actions: Sequence[Any] | None = None, **details: U
     Entries are numbers or expressions, and a float counts as the decimal that it prints as.
     """
     if len(arrays) == 1:
-        shape, payoffs, mirrored = read_payoffs(_plain(arrays[0]))
+        shape, payoffs, mirrored = read_payoffs(plain_lists(arrays[0]))
     else:
         mirrored = False
-        flat = [flatten(_plain(array), f"player {number}'s array") for number, array in enumerate(arrays, start=1)]
+        flat = [flatten(plain_lists(array), f"player {number}'s array") for number, array in enumerate(arrays, start=1)]
         shape = flat[0][0] if flat else []
         if len(shape) != len(arrays) or any(own != shape for own, _ in flat):
             raise InputError(
@@ -38,7 +46,7 @@ def from_arrays(*arrays: Any, actions: Sequence[Any] | None = None, **details: U
                 f"{', '.join(shape_text(own) for own, _ in flat)}. Index every array by player 1's action first."
             )
         payoffs = [list(row) for row in zip(*(cells for _, cells in flat), strict=True)]
-    return replace(_game(read_actions(_plain(actions), shape), payoffs, **details), mirrored=mirrored)
+    return replace(_game(read_actions(plain_lists(actions), shape), payoffs, **details), mirrored=mirrored)
 
 
 def from_function(payoff: Callable[..., Any], *actions: Iterable[Any], **details: Unpack[Details]) -> Game:
@@ -52,7 +60,7 @@ def from_function(payoff: Callable[..., Any], *actions: Iterable[Any], **details
     payoffs = []
     for outcome in product(*choices):
         call = f"payoff({', '.join(map(str, outcome))})"
-        shape, row = flatten(_plain(payoff(*outcome)), call)
+        shape, row = flatten(plain_lists(payoff(*outcome)), call)
         if shape != [len(choices)]:
             raise InputError(f"{call} should return {len(choices)} payoffs, but its shape is {shape_text(shape)}.")
         payoffs.append(row)
@@ -71,12 +79,3 @@ def _game(
         name, actions, payoffs, assume=texts(assume, "assume"), cooperate=read_cooperate(cooperate, actions)
     )
     return replace(game, pricing=pricing)
-
-
-def _plain(value: Any) -> Any:
-    """numpy's arrays and scalars as Python's own, without importing numpy. A float32 keeps its short decimal."""
-    if isinstance(value, list | tuple | range):
-        return list(map(_plain, value))
-    if not hasattr(value, "tolist"):
-        return value
-    return (value.astype(str) if value.dtype.kind == "f" else value).tolist()

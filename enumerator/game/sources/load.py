@@ -11,21 +11,22 @@ from enumerator.game.assumptions import Values, restrict
 from enumerator.game.build import errors_in, make_game
 from enumerator.game.expressions import names_in
 from enumerator.game.game import Game
-from enumerator.game.readers.csv_file import parse_csv
 from enumerator.game.readers.efg_file import parse_efg
 from enumerator.game.readers.nfg_file import parse_nfg
+from enumerator.game.readers.table_file import read_array_game, read_table_game
 from enumerator.game.readers.toml_file import parse_toml
 from enumerator.game.sources.groups import GROUPS, ORDINAL, ordinal_game
 from enumerator.game.sources.pricing import GENERATED
+from enumerator.game.tables.layout import SUFFIXES
 
 Source = str | Path | Game
 
 _PARSERS: dict[str, Callable[[str, str], Game]] = {
     ".toml": parse_toml,
-    ".csv": parse_csv,
     ".nfg": parse_nfg,
     ".efg": parse_efg,
 }
+_SUFFIXES = (*_PARSERS, *SUFFIXES, ".npy")
 _PACKAGE = Path(__file__).parents[2]
 # The wheel carries the folder inside the package; a checkout keeps it beside the package.
 _ENCODINGS = _PACKAGE / "encodings" if (_PACKAGE / "encodings").is_dir() else _PACKAGE.parent / "encodings"
@@ -61,12 +62,14 @@ def _name(text: str) -> str:
 def _builtin(name: str) -> Game:
     if name in ORDINAL:
         return ordinal_game(*map(_builtin, ORDINAL[name]))
-    return GENERATED[name]() if name in GENERATED else _read(_ENCODINGS / f"{name}.toml")
+    if name in GENERATED:
+        return GENERATED[name]()
+    return parse_toml((_ENCODINGS / f"{name}.toml").read_text(encoding="utf-8"), name)
 
 
 def _find(text: str) -> Game:
     path = Path(text)
-    if path.suffix.lower() in _PARSERS:
+    if path.suffix.lower() in _SUFFIXES:
         return _read(path)
     if re.search("[<>=≥≤]", text):
         return _ordering(text)
@@ -77,11 +80,15 @@ def _find(text: str) -> Game:
             f"{text} is a group of games, which compare takes. Name one, such as {GROUPS[_name(text)][1]}."
         )
     if path.suffix or "/" in text:
-        raise InputError(f"Cannot tell the format of {excerpt(text)}. Game files end in {', '.join(_PARSERS)}.")
+        raise InputError(f"Cannot tell the format of {excerpt(text)}. Game files end in {', '.join(_SUFFIXES)}.")
     raise unknown("game", text, [*builtin_names(), *GROUPS])
 
 
 def _read(path: Path) -> Game:
+    if path.suffix.lower() == ".npy":
+        return read_array_game(path)
+    if path.suffix.lower() in SUFFIXES:
+        return read_table_game(path)
     text = read_text(path)
     with errors_in(str(path)):
         return _PARSERS[path.suffix.lower()](text, path.stem)

@@ -1,0 +1,274 @@
+"""Where a file's tables are: their titles, their notes and the gaps between them.
+
+A comma can separate cells, payoffs or decimals, and an empty row can be a slip or divide two tables. So every
+layout that fits is handed to the caller's reader, and a file that makes sense in two ways is refused.
+"""
+
+import re
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from enumerator import limits
+from enumerator.errors import InputError, excerpt
+from enumerator.files import read_bytes, read_text
+from enumerator.game.build import errors_in
+from enumerator.game.tables.binary import Sheet, read_workbook
+from enumerator.game.tables.labels import named_player
+from enumerator.game.tables.numbers import is_number
+from enumerator.game.tables.text import COMMENT, DELIMITERS, Rows, split_text
+
+Result = TypeVar("Result")
+
+SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".md", ".xlsx")
+
+_WORDS = re.compile(r"[^\W\d][:,.]* +\w")
+_UNNAMED_SHEET = re.compile(r"(?:sheet|tabelle|feuille?|hoja|foglio|blad|planilha) ?[0-9]*", re.IGNORECASE)
+
+
+class Ambiguous(InputError):
+    """A layout that makes sense but cannot be used, so that no other layout may be chosen in its place."""
+
+
+class Table(NamedTuple):
+    """A rectangle of cells, with the lines of text above it. A workbook has no delimiter."""
+
+    rows: Rows
+    titles: list[str]
+    delimiter: str
+
+
+class _Title(NamedTuple):
+    row: int
+    """The number of the table's rows above it."""
+    column: int
+    text: str
+
+
+Reader = Callable[[list[Table]], Result]
+"""Makes sense of a file's tables, or raises InputError."""
+
+
+def read_tables(path: Path, reader: Reader[Result]) -> Result:
+    content = read_bytes(path) if path.suffix.lower() == ".xlsx" else read_text(path)
+    with errors_in(str(path)):
+        return parse_tables(content, reader) if isinstance(content, str) else _parse_sheets(content, reader)
+
+
+def parse_tables(text: str, reader: Reader[Result]) -> Result:
+    results: dict[str, Result] = {}
+    errors, tried = [], []
+    for delimiter, rows in split_text(text).items():
+        if rows in tried or (results and " " in (delimiter, *results)):
+            continue
+        tried.append(rows)
+        try:
+            results[delimiter] = _read_layout(_layouts(rows, delimiter), reader)
+        except Ambiguous:
+            raise
+        except InputError as error:
+            errors.append(error)
+    if not results:
+        raise errors[0]
+    if len(results) > 1:
+        raise InputError(
+            f"The cells could be separated by {' or by '.join(DELIMITERS[d] for d in results)}, which give different "
+            'tables. Write pairs of payoffs as "(3, 3)", and decimals with a point.'
+        )
+    return results.popitem()[1]
+
+
+def check_players(tables: Sequence[Table]) -> None:
+    """Several tables stand for the players in order, unless their titles say otherwise."""
+    titles = _own_titles(tables)
+    for player, own in enumerate(titles):
+        named = set(map(named_player, own)) - {None}
+        # The first table also has the title of the whole file.
+        if player not in named and (named or (own and player > 0)):
+            raise Ambiguous(
+                f"Table {player + 1} of {len(tables)} is titled '{excerpt(own[-1])}'. The tables could be one for each "
+                "player, or have nothing to do with each other. Title them Player 1, Player 2 in that order, or keep "
+                "only one in the file."
+            )
+
+
+def transposed(rows: Rows) -> Rows:
+    return [list(column) for column in zip(*rows, strict=True)]
+
+
+def without_row_numbers(rows: Rows) -> Rows:
+    """pandas and R number the rows in a first column with no heading."""
+    heading, *numbers = (row[0] for row in rows)
+    counted = any(numbers == [str(first + k) for k in range(len(numbers))] for first in (0, 1))
+    return [row[1:] for row in rows] if counted and not heading and len(rows[0]) > 1 else rows
+
+
+def _own_titles(tables: Sequence[Table]) -> list[list[str]]:
+    """What each table is called and the others are not. A player's name can also stand in the corner."""
+    titles = []
+    for table in tables:
+        corner = table.rows[0][0]
+        titles.append(table.titles + [corner] * (len(corner) > 2 and named_player(corner) is not None))
+    shared = set(titles[0]).intersection(*titles)
+    return [[title for title in own if title not in shared] for own in titles]
+
+
+def _parse_sheets(data: bytes, reader: Reader[Result]) -> Result:
+    filled = [sheet for sheet in read_workbook(data) if sheet.rows]
+    sheets = [sheet for sheet in filled if not _holds_only_notes(sheet)] or filled
+    if hidden := [sheet.name for sheet in sheets if sheet.hidden]:
+        raise InputError(f"The hidden sheet {hidden[0]} holds a table. Show it if it belongs here, or else delete it.")
+    if len(sheets) < 2:
+        return _read_layout(_layouts(sheets[0].rows if sheets else [], ""), reader)
+    tables = []
+    for sheet in sheets:
+        name = [] if _UNNAMED_SHEET.fullmatch(sheet.name) else [sheet.name]
+        tables += [table._replace(titles=name + table.titles) for table in _layouts(sheet.rows, "")[0]]
+    with errors_in(f"the sheets {excerpt(', '.join(sheet.name for sheet in sheets))}"):
+        return reader(tables)
+
+
+def _holds_only_notes(sheet: Sheet) -> bool:
+    filled = [list(filter(None, row)) for row in sheet.rows]
+    return all(len(cells) == 1 and not is_number(cells[0]) for cells in filled if cells)
+
+
+def _read_layout(layouts: list[list[Table]], reader: Reader[Result]) -> Result:
+    if len(layouts) == 1:
+        return reader(layouts[0])
+    results, errors = [], []
+    for tables in layouts:
+        try:
+            results.append(reader(tables))
+        except Ambiguous:
+            raise
+        except InputError as error:
+            errors.append(error)
+    (whole,), blocks = layouts
+    if not results:
+        raise InputError(f"Read as one table: {errors[0]}\nRead as {len(blocks)} tables: {errors[1]}")
+    if not errors:
+        raise InputError(
+            f"This could be one table of {len(whole.rows)} rows and {len(whole.rows[0])} columns, or a table for each "
+            "player. For one table, remove the empty row or column inside it. Otherwise write Player 1 and Player 2 "
+            "above the tables."
+        )
+    return results[0]
+
+
+def _layouts(lines: Rows, delimiter: str) -> list[list[Table]]:
+    """The lines as one table, as equal blocks if gaps divide them so, or as both."""
+    width = max(map(len, lines), default=0)
+    if len(lines) * width > limits.CSV_CELLS:
+        raise InputError(
+            f"The table has {len(lines):,} rows and {width:,} columns; the limit is {limits.CSV_CELLS:,} cells."
+        )
+    rows, titles, gaps = _separate_titles(lines)
+    if not rows:
+        raise InputError("There is no table in it.")
+    columns = transposed([row + [""] * (width - len(row)) for row in _with_corners(rows, gaps, delimiter)])
+    places = [place for place, column in enumerate(columns) if any(column)]
+    columns = [columns[place] for place in places]
+    rows = transposed(columns)
+    column_gaps = {index for index, (left, right) in enumerate(pairwise(places), start=1) if right > left + 1}
+
+    def table(cells: Rows, own: list[_Title]) -> Table:
+        return Table(cells, [title.text.removeprefix(COMMENT).strip(" \t,;") for title in own], delimiter)
+
+    blocks = []
+    if stacked := _blocks(rows, gaps):
+        for start, end, block in stacked:
+            blocks.append(table(block, [title for title in titles if start <= title.row < end]))
+    else:
+        edges = [0, *(place + 1 for place in places)]
+        for start, end, block in _blocks(columns, column_gaps):
+            own = [title for title in titles if edges[start] <= title.column < edges[end]]
+            blocks.append(table(transposed(block), own))
+    inside = [title.text for title in titles if title.row and not title.text.startswith(COMMENT)]
+    if blocks and (inside or 1 in map(named_player, _own_titles(blocks)[1])):
+        return [blocks]
+    if inside:
+        raise InputError(
+            f"The line '{excerpt(inside[0])}' stands inside the table. Fill in its cells, or start it with '# ' if it "
+            "is a comment. If it is the title of a second table, give both tables the same rows and columns."
+        )
+    return [[table(rows, titles)], blocks] if blocks else [[table(rows, titles)]]
+
+
+def _separate_titles(lines: Rows) -> tuple[Rows, list[_Title], set[int]]:
+    """The table's rows, the titles among them, and the rows that follow a gap. Notes below are left out."""
+    filled = [list(filter(None, line)) for line in lines]
+    widest = max(map(len, filled), default=0)
+    last = max((index for index, cells in enumerate(filled) if cells and not _is_note(cells, widest)), default=-1)
+    preamble = _preamble(lines, filled)
+    rows: Rows = []
+    titles, gaps = [], set()
+    for index, (line, cells) in enumerate(zip(lines[: last + 1], filled, strict=False)):
+        if cells and index < preamble:
+            titles.append(_Title(0, 0, ", ".join(cells)))
+        elif not cells or _is_title(line, cells, widest):
+            titles += [_Title(len(rows), column, text) for column, text in enumerate(line) if text]
+            gaps.add(len(rows))
+        else:
+            rows.append(line)
+    # A repeated header starts a second table as a gap does.
+    if rows and not is_number(rows[0][0]):
+        gaps.update(i for i, row in enumerate(rows) if row[1:] == rows[0][1:] and _is_corner(row[0]))
+    return rows, titles, gaps - {0, len(rows)}
+
+
+def _is_corner(cell: str) -> bool:
+    return not cell or (len(cell) > 2 and named_player(cell) is not None)
+
+
+def _is_note(cells: list[str], widest: int) -> bool:
+    return len(cells) == 1 and (cells[0].startswith(COMMENT) or (widest > 1 and bool(_WORDS.search(cells[0]))))
+
+
+def _is_title(line: list[str], cells: list[str], widest: int) -> bool:
+    """A comment, or cells of text that each stand alone above several columns."""
+    if len(cells) == 1 and cells[0].startswith(COMMENT):
+        return True
+    apart = not any(left and right for left, right in pairwise(line))
+    return apart and 2 * len(cells) <= widest and not any(map(is_number, cells))
+
+
+def _preamble(lines: Rows, filled: Rows) -> int:
+    """The number of opening lines that are sentences or details, though a delimiter may have split them."""
+    worded = [bool(_WORDS.search(", ".join(cells))) and not is_number(cells[0]) for cells in filled]
+    gap = next((index for index, cells in enumerate(filled) if not cells), 0)
+    above, below = max(map(len, filled[:gap]), default=0), max(map(len, filled[gap:]), default=0)
+    # A single line that is one cell short of the table is a header without its corner.
+    detached = above == below == 1 or 1 < above < below - (gap == 1)
+    if detached and all(worded[:gap]) and any(_WORDS.search(cell) for cells in filled[:gap] for cell in cells):
+        return gap
+    second = next((index for index, cells in enumerate(filled) if index and cells), 0)
+    above_corner = second and worded[0] and lines[0][0] and not lines[second][0]
+    split = all(lines[0][: len(filled[0])]) if lines else False
+    return int(bool(above_corner and split and 1 < len(filled[0]) <= len(filled[second])))
+
+
+def _with_corners(rows: Rows, gaps: set[int], delimiter: str) -> Rows:
+    """R, and any table aligned by spaces, has no corner above the labels of the rows."""
+    header = rows[0]
+    repeats = {0} | {gap for gap in gaps if rows[gap : gap + 1] == [header]}
+    body = [row for index, row in enumerate(rows) if index not in repeats]
+    if not delimiter or {len(row) - 1 for row in body} != {len(header)} or not all(row[-1] for row in rows):
+        return rows
+    counted = header == [str(k) for k in range(len(header))] or header == [row[0] for row in body]
+    if any(map(is_number, header)) and not (delimiter == " " and counted):
+        return rows
+    return [["", *row] if index in repeats else row for index, row in enumerate(rows)]
+
+
+def _blocks(lines: Rows, gaps: set[int]) -> list[tuple[int, int, Rows]]:
+    """The equal blocks that gaps divide rows or columns into, each with its start and end. They may share labels."""
+    words_above_numbers = not any(map(is_number, lines[0])) and all(all(map(is_number, line)) for line in lines[1:])
+    for shared in (0, 1) if words_above_numbers or _is_corner(lines[0][0]) else (0,):
+        for count in (len(gaps) + 1, 2):
+            size, rest = divmod(len(lines) - shared, count)
+            starts = [shared + size * k for k in range(count)]
+            if count > 1 and not rest and size * len(lines[0]) > 3 and gaps.issuperset(starts[1:]):
+                return [(s * (s > shared), s + size, lines[:shared] + lines[s : s + size]) for s in starts]
+    return []
