@@ -1,8 +1,9 @@
 """Conditions in one parameter, solved exactly."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from itertools import groupby, pairwise
 from math import ceil, floor
 
@@ -13,6 +14,7 @@ from enumerator.algebra.numbers import Number, enclosure, roots_of, simplest_bet
 from enumerator.algebra.polynomials import coefficients, rational
 
 _SLACK = Fraction(1, 100)
+_LOW_DEGREE = 12  # up to which roots are cheap to find
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,9 @@ class Interval:
     includes_high: bool = False
 
 
+_LINE = Interval(None, None)
+
+
 def solve(name: str, conditions: Iterable[Condition]) -> list[Interval]:
     """The values of `name` at which all the conditions hold, as disjoint intervals in increasing order."""
     return narrow(name, conditions)[0]
@@ -32,17 +37,24 @@ def solve(name: str, conditions: Iterable[Condition]) -> list[Interval]:
 
 def narrow(name: str, conditions: Iterable[Condition]) -> tuple[list[Interval], list[Condition]]:
     """As `solve`, with the conditions that cut something away. It stops reading once nothing is left."""
-    zeros: dict[Condition, set[Number]] = {}
-    intervals, seen = [Interval(None, None)], set()
-    for condition in conditions:
-        if condition not in seen and not _plainly_holds(condition, intervals[0], intervals[-1]):
-            roots = set() if condition.polynomial.is_zero() else set(roots_of(condition.polynomial))
-            if (narrower := _where_all_hold(name, zeros | {condition: roots})) != intervals:
-                intervals, zeros[condition] = narrower, roots
-            if not intervals:
-                break
-        seen.add(condition)
-    return intervals, list(zeros)
+    intervals, cutting = [_LINE], []
+    for condition in dict.fromkeys(conditions):
+        if condition.polynomial.total_degree() > _LOW_DEGREE and _plainly_holds(condition, intervals[0], intervals[-1]):
+            continue
+        narrower = _intersection(intervals, _solutions(name, condition))
+        if narrower != intervals:
+            intervals = narrower
+            cutting.append(condition)
+        if not intervals:
+            break
+    return intervals, cutting
+
+
+def member(interval: Interval) -> Number:
+    """A simple fraction inside the interval, or else its only point."""
+    if interval.low is not None and interval.low == interval.high:
+        return interval.low
+    return _inside(interval.low, interval.high)
 
 
 def _plainly_holds(condition: Condition, first: Interval, last: Interval) -> bool:
@@ -56,19 +68,35 @@ def _plainly_holds(condition: Condition, first: Interval, last: Interval) -> boo
     return bool(signs) and min(signs) >= 0 and all(on_unit(x) > 0 for x in ends)
 
 
-def _where_all_hold(name: str, zeros: dict[Condition, set[Number]]) -> list[Interval]:
-    roots = sorted({root for found in zeros.values() for root in found})
+@lru_cache(maxsize=2**15)
+def _solutions(name: str, condition: Condition) -> tuple[Interval, ...]:
+    roots = [] if condition.polynomial.is_zero() else roots_of(condition.polynomial)
     pieces: list[tuple[bool, Interval]] = []
     for low, high in pairwise([None, *roots, None]):
-        # No polynomial changes sign between neighbouring roots, nor at a root of another.
-        sample = {name: _inside(low, high)}
-        holds = {c: c.holds(sample) for c in zeros}
-        pieces.append((all(holds.values()), Interval(low, high)))
+        pieces.append((condition.holds({name: _inside(low, high)}), Interval(low, high)))
         if high is not None:
-            at_root = all(c.admits(0) if high in zeros[c] else holds[c] for c in zeros)
-            pieces.append((at_root, Interval(high, high, True, True)))
+            pieces.append((condition.admits(0), Interval(high, high, True, True)))
     runs = ([piece for _, piece in run] for kept, run in groupby(pieces, key=lambda p: p[0]) if kept)
-    return [Interval(run[0].low, run[-1].high, run[0].includes_low, run[-1].includes_high) for run in runs]
+    return tuple(Interval(run[0].low, run[-1].high, run[0].includes_low, run[-1].includes_high) for run in runs)
+
+
+def _intersection(first: Sequence[Interval], second: Sequence[Interval]) -> list[Interval]:
+    return [shared for one in first for other in second if (shared := _overlap(one, other))]
+
+
+def _overlap(one: Interval, other: Interval) -> Interval | None:
+    if one.low == other.low:
+        start = other if one.includes_low else one
+    else:
+        start = other if one.low is None or (other.low is not None and one.low < other.low) else one
+    if one.high == other.high:
+        end = other if one.includes_high else one
+    else:
+        end = other if one.high is None or (other.high is not None and other.high < one.high) else one
+    low, high = start.low, end.high
+    if low is None or high is None or low < high or (low == high and start.includes_low and end.includes_high):
+        return Interval(low, high, start.includes_low, end.includes_high)
+    return None
 
 
 def _inside(low: Number | None, high: Number | None) -> Fraction:

@@ -26,12 +26,14 @@ class Solver:
         self.budget = budget
         # A private context makes the models independent of whatever else the process has solved.
         self._context = z3.Context()
-        self._declarations = smtlib.declarations(names)
+        self._tactic = z3.Tactic("qfnra-nlsat", self._context)
+        self._parser = z3.ParserContext(self._context)
+        self._parser.from_string(smtlib.declarations(names))
         self._formulas: dict[Condition, Any] = {}
 
     def solve(self, conditions: Iterable[Condition], clauses: Iterable[Iterable[Condition]] = ()) -> "Model | None":
         """A point where all the conditions hold, and one from each clause; None on proof that there is none."""
-        solver = z3.Tactic("qfnra-nlsat", self._context).solver()
+        solver = self._tactic.solver()
         formulas = [self.formula(condition) for condition in conditions]
         formulas += [z3.Or(*map(self.formula, clause), self._context) for clause in clauses]
         for formula in formulas:
@@ -40,8 +42,7 @@ class Solver:
 
     def formula(self, condition: Condition) -> Any:
         if condition not in self._formulas:
-            text = f"{self._declarations}(assert {smtlib.formula(condition)})"
-            self._formulas[condition] = z3.parse_smt2_string(text, ctx=self._context)[0]
+            (self._formulas[condition],) = self._parser.from_string(f"(assert {smtlib.formula(condition)})")
         return self._formulas[condition]
 
     def variable(self, name: str) -> Any:

@@ -13,6 +13,7 @@ from itertools import combinations
 from math import prod
 from typing import TYPE_CHECKING
 
+from enumerator.algebra import intervals
 from enumerator.algebra.conditions import Condition
 from enumerator.algebra.numbers import Point, enclosure
 from enumerator.algebra.polynomials import Polynomial, Ring, factors, primitive
@@ -192,9 +193,9 @@ class Space:
             point = self.cloud.first(mask)
         else:
             interior = [Condition(c.polynomial) for c in required]
-            model = self.solver.solve(interior) or self.solver.solve(required)
-            assert model, "the conditions must be feasible"
-            point = model.point
+            found = self._point(interior) or self._point(required)
+            assert found, "the conditions must be feasible"
+            point = found
         for denominator in _DENOMINATORS:
             width = Fraction(1, denominator**2)
             rounded = {n: enclosure(x, width)[0].limit_denominator(denominator) for n, x in point.items()}
@@ -239,7 +240,10 @@ class Space:
     def _new_core(self, system: System) -> System | None:
         """For a system that holds at no sample."""
         ordered = sorted(system)
-        core = self._refuted_pair(ordered) or self._grown(self._proposed_core(ordered), ordered)
+        if len(self.names) == 1:
+            core = self._cut_away(self._proposed_core(ordered), ordered)
+        else:
+            core = self._refuted_pair(ordered) or self._grown(self._proposed_core(ordered), ordered)
         if core:
             self._cores[max(core)].append(core)
         return core
@@ -259,6 +263,12 @@ class Space:
                 core -= {condition}
         return core
 
+    def _cut_away(self, core: System, ordered: Sequence[Condition]) -> System | None:
+        """With one parameter, roots decide: the core, and then the rest, cut the line until nothing is left."""
+        self.budget.check()
+        left, cutting = intervals.narrow(self.names[0], [*self.assumptions, *sorted(core), *ordered])
+        return None if left else frozenset(cutting).intersection(ordered)
+
     def _grown(self, core: System, ordered: Sequence[Condition]) -> System | None:
         """Each point that z3 finds in the core adds a condition that excludes it, until there is no point."""
         while not (core and self._farkas.refutes(core)) and (model := self._solve(core)):
@@ -273,6 +283,13 @@ class Space:
         if model:
             self._models[system] = model
         return model
+
+    def _point(self, conditions: Sequence[Condition]) -> Point | None:
+        if len(self.names) == 1:
+            solutions = intervals.solve(self.names[0], conditions)
+            return {self.names[0]: intervals.member(solutions[0])} if solutions else None
+        model = self.solver.solve(conditions)
+        return model.point if model else None
 
     def _prove_sign(self, polynomial: Polynomial) -> int | None:
         sign = self._sign_test(polynomial)

@@ -134,7 +134,7 @@ def test_input_past_a_limit_is_refused_under_a_cap_on_memory_and_time(payoff, tm
 
 
 def test_no_answer_from_the_solver_is_neither_yes_nor_no(monkeypatch):
-    game = enumerator.load("pd", at="T=4,R=3,P=1,S=0")
+    game = enumerator.load("pd", at="P=1,S=0")
     truth = {profile.strategies for profile in enumerator.absorbing(game, memory=2).profiles}
     monkeypatch.setattr(z3.Solver, "check", lambda self: z3.unknown)
     result = enumerator.absorbing(game, memory=2)

@@ -6,6 +6,7 @@ from fractions import Fraction
 import pytest
 
 from enumerator.algebra.conditions import Condition
+from enumerator.algebra.numbers import Algebraic
 from enumerator.algebra.polynomials import make_ring
 from enumerator.budget import Budget
 from enumerator.smt.farkas import Farkas
@@ -132,3 +133,22 @@ def test_a_region_too_thin_for_samples_is_found_with_a_rational_witness():
 def test_equal_regions_get_the_same_conditions():
     space = Space(RING, NAMES, [], Budget())
     assert space.region([Condition(x), Condition(y)]) is space.region([Condition(x * y), Condition(x + y)])
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_one_parameter_is_decided_without_the_solver(seed, monkeypatch):
+    rng, solver, assumptions = random.Random(seed), Solver(["x"], Budget()), [Condition(x), Condition(1 - x, ">=")]
+    walls = [sum(rng.randint(-4, 4) * x**power for power in range(4)) for _ in range(5)]
+    walls += [2 * x**2 - 1, (2 * x - 1) ** 2, 2 * 10**30 * x**2 - 10**30 - 1]
+    pool = [Condition(sign * wall, relation) for wall in walls for sign in (1, -1) for relation in (">", ">=")]
+    systems = [rng.sample(pool, 3) for _ in range(40)] + [[c, c.opposite.negation, c.negation] for c in pool[::4]]
+    systems += [[c.negation, c.opposite.negation] for c in pool[::4]]
+    monkeypatch.delattr(Space, "solver")
+    regions = Space(RING, ["x"], assumptions, Budget()).regions(systems)
+    for system, region in zip(systems, regions, strict=True):
+        assert bool(region) == bool(solver.solve([*assumptions, *system]))
+        if region:
+            kept = set(region.conditions)
+            assert not any(solver.solve([*assumptions, *kept, c.negation]) for c in system)
+            assert all(solver.solve([*assumptions, *kept - {c}, c.negation]) for c in kept)
+            assert isinstance(region.witness["x"], Algebraic) or all(c.holds(region.witness) for c in system)
