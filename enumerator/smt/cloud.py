@@ -17,6 +17,7 @@ _SIMPLE_POINTS = 1024
 # Coordinates outside [1/_RANGE, _RANGE] could underflow in a product, so floats do not judge them.
 _RANGE = 2.0**100
 _TINY = 1e-250
+_NEAREST = 2
 _BATCH = 32  # conditions, whose values then stay in the processor's cache
 
 
@@ -76,6 +77,14 @@ class Cloud:
     def first(self, mask: int) -> dict[str, Fraction]:
         index = (mask & -mask).bit_length() - 1
         return {n: Fraction(self._top[row, index], self._bottom[row, index]) for n, row in self._rows.items()}
+
+    def nearest(self, conditions: Iterable[Condition]) -> NDArray[np.float64]:
+        """In rows, as floats, a few points that meet many of the conditions."""
+        mask = self._inside
+        for condition in conditions:
+            mask = mask & self.satisfying([condition]) or mask
+        bits = np.frombuffer(mask.to_bytes(self._size // 8, "little"), dtype=np.uint8)
+        return self._floats.T[np.flatnonzero(np.unpackbits(bits, bitorder="little"))[:_NEAREST]]
 
     def _evaluate(self, conditions: Sequence[Condition]) -> None:
         """Floats settle a sign only beyond their rounding error; fractions settle the rest."""

@@ -20,6 +20,7 @@ from enumerator.algebra.polynomials import Polynomial, Ring, factors, primitive
 from enumerator.budget import Budget
 from enumerator.errors import InputError, Undecided
 from enumerator.smt.cloud import Cloud
+from enumerator.smt.descent import reaches
 from enumerator.smt.farkas import Farkas
 from enumerator.smt.polyhedron import Polyhedron, polyhedra
 from enumerator.smt.signs import SignTest
@@ -243,7 +244,7 @@ class Space:
         if len(self.names) == 1:
             core = self._cut_away(self._proposed_core(ordered), ordered)
         else:
-            core = self._refuted_pair(ordered) or self._grown(self._proposed_core(ordered), ordered)
+            core = self._refuted_pair(ordered) or self._larger_core(ordered)
         if core:
             self._cores[max(core)].append(core)
         return core
@@ -269,9 +270,17 @@ class Space:
         left, cutting = intervals.narrow(self.names[0], [*self.assumptions, *sorted(core), *ordered])
         return None if left else frozenset(cutting).intersection(ordered)
 
+    def _larger_core(self, ordered: Sequence[Condition]) -> System | None:
+        core = self._proposed_core(ordered)
+        if core and self._farkas.refutes(sorted(core)):
+            return core
+        if reaches([*self.assumptions, *ordered], self.cloud.nearest(ordered)):
+            return None
+        return self._grown(core, ordered)
+
     def _grown(self, core: System, ordered: Sequence[Condition]) -> System | None:
         """Each point that z3 finds in the core adds a condition that excludes it, until there is no point."""
-        while not (core and self._farkas.refutes(core)) and (model := self._solve(core)):
+        while model := self._solve(core):
             violated = next((c for c in ordered if c not in core and not model.satisfies(c)), None)
             if violated is None:
                 return None

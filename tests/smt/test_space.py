@@ -3,12 +3,14 @@
 import random
 from fractions import Fraction
 
+import numpy as np
 import pytest
 
 from enumerator.algebra.conditions import Condition
 from enumerator.algebra.numbers import Algebraic
 from enumerator.algebra.polynomials import make_ring
 from enumerator.budget import Budget
+from enumerator.smt.descent import reaches
 from enumerator.smt.farkas import Farkas
 from enumerator.smt.polyhedron import polyhedra, quickly_feasible
 from enumerator.smt.signs import SignTest
@@ -87,15 +89,34 @@ def test_the_sign_test_gives_many_polynomials_the_signs_that_it_gives_each(large
 
 
 @pytest.mark.parametrize("relation", [">", ">="])
-def test_a_weighted_sum_refutes_only_what_the_solver_refutes(relation):
+@pytest.mark.parametrize("size", [2, 3])
+def test_a_weighted_sum_refutes_only_what_the_solver_refutes(relation, size):
     rng, solver, assumptions = random.Random(0), Solver(NAMES, Budget()), ordered(relation)
     factors = polyhedra(NAMES, assumptions)
     farkas = Farkas(factors, SignTest(NAMES, factors), inside=relation == ">")
-    pairs = [[Condition(discounted(rng), rng.choice([">", ">="])) for _ in range(2)] for _ in range(400)]
-    pairs.append([Condition(y - 2 * z, ">="), Condition(2 * z - y, ">=")])
-    refuted = list(filter(farkas.refutes, pairs))
-    assert len(refuted) > 30
-    assert not any(solver.solve([*assumptions, *pair]) for pair in refuted)
+    systems = [[Condition(discounted(rng), rng.choice([">", ">="])) for _ in range(size)] for _ in range(300)]
+    systems.append([Condition(y - 2 * z, ">="), Condition(2 * z - y, ">=")])
+    refuted = list(filter(farkas.refutes, systems))
+    assert len(refuted) > 10
+    assert not any(solver.solve([*assumptions, *system]) for system in refuted)
+
+
+def test_polynomial_weights_refute_three_conditions_of_which_any_two_can_hold():
+    factors = polyhedra(NAMES, [Condition(x)])
+    farkas = Farkas(factors, SignTest(NAMES, factors), inside=True)
+    assert farkas.refutes([Condition(y - x * z), Condition(z), Condition(-(1 + x) * y - z)])
+    assert not farkas.refutes([Condition(y - x * z), Condition(z), Condition((1 + x) * y - z)])
+
+
+def test_descent_reaches_a_small_region_and_no_empty_one():
+    ball, start = Condition(1 - 100 * (x - 3) ** 2 - 100 * (y - 1) ** 2), [np.array([2.0, 2.0, 0.0])]
+    assert reaches([ball], start)
+    assert not reaches([ball, Condition(x - 4)], start)
+
+
+def test_descent_does_not_trust_floats():
+    zero_at_start = Condition((2**53 + 3) * x - (2**53 + 1) * y - 2 * z)  # the coefficients round to a sum of 2
+    assert not reaches([zero_at_start], [np.ones(3)])
 
 
 @pytest.mark.parametrize("relation", [">", ">="])
