@@ -80,6 +80,7 @@ def _with_header(rows: Rows, titles: list[str], seat: Seat) -> tuple[list[str], 
         cells = [[left, top, cell] for left, *row in rows[1:] for top, cell in zip(rows[0][1:], row, strict=True)]
         left, _, top = rows[0][0].replace("\\", "/").partition("/")
         return [left, top, ""], cells
+    rows = _pivoted(rows, seat) or rows
     if len(rows) not in (states, states + 1) and len(rows[0]) in (states, states + 1):
         # A column for each state needs labels: bare numbers could as well be a policy for each player.
         columns = transposed(rows)
@@ -99,6 +100,21 @@ def _with_header(rows: Rows, titles: list[str], seat: Seat) -> tuple[list[str], 
             if len(words) == len(first) and match_labels(words[-len(actions) :], actions):
                 return words, rows
     return [], rows
+
+
+def _pivoted(rows: Rows, seat: Seat) -> Rows | None:
+    """A Q-table with a row for each state and action, as one with a row for each state."""
+    headed = len(rows) - seat.repeated.states * len(seat.actions)
+    if headed not in (0, 1) or len(rows[0]) < 3 or len(seat.actions) < 2:
+        return None
+    rows = without_row_numbers(rows)
+    values = {(tuple(state), action): value for *state, action, value in rows[headed:]}
+    states = list(dict.fromkeys(state for state, _ in values))
+    actions = list(dict.fromkeys(action for _, action in values))
+    if len(values) + headed != len(rows) or (len(states), len(actions)) != (seat.repeated.states, len(seat.actions)):
+        return None
+    headings = rows[0][:-2] if headed else [""] * len(states[0])
+    return [[*headings, *actions], *([*state, *(values[state, action] for action in actions)] for state in states)]
 
 
 def _is_grid(rows: Rows, seat: Seat) -> bool:

@@ -219,7 +219,7 @@ def random_payoffs(generator, shape):
 def test_an_exported_game_reads_back_the_same(tmp_path, seed):
     generator = random.Random(seed)
     shape = [generator.randint(1, 3) for _ in range(generator.randint(2, 4))]
-    actions = [[f"{a}{''.join(generator.choices(chr(92) + chr(34) + '{},e', k=3))}" for a in range(n)] for n in shape]
+    actions = [[f"{a}{''.join(generator.choices(chr(34) + '{},e', k=3))}" for a in range(n)] for n in shape]
     game = enumerator.from_arrays(*random_payoffs(generator, [len(shape), *shape]), actions=actions)
     enumerator.export(game, tmp_path / "game.nfg")
     back = enumerator.load(tmp_path / "game.nfg")

@@ -56,6 +56,7 @@ def read_sheets(tmp_path):
         "3 3,0 5\n5 0,1 1\n",
         "3 3\t0 5\n5 0\t1 1\n",
         "3 0\n5 1\n",
+        "Table 1: payoffs\n3 0\n5 1\n",
         "Prisoner's dilemma\n\n  3  0\n  5  1\n",
         "3,0\r5,1\r",
         "   0  1\n0  3  0\n1  5  1\n",
@@ -83,6 +84,8 @@ def test_the_dilemma_reads_alike_in_every_layout(read, text):
         "The usual dilemma\n   C  D\nC  3  0\nD  5  1\n",
         ",C,D\nC,3 3,0 5\nD,5 0,1 1\n",
         "C,C,3,3\nC,D,0,5\nD,C,5,0\nD,D,1,1\n",
+        "# Title\n\nSome text, and more.\n\n| | C | D |\n|-|-|-|\n| C | 3 | 0 |\n| D | 5 | 1 |\n",
+        "My game\n,C,D\n\nC,3,0\nD,5,1\n",
         "D,C,\n０,3,C\n1,5,D\n",
         "Alice,Bob,x,y\nC,C,3,3\nC,D,0,5\n\nD,C,5,0\nD,D,1,1\n",
         "payoff 2,payoff 1,column,row\n3,3,C,C\n5,0,D,C\n0,5,C,D\n1,1,D,D\n",
@@ -133,6 +136,9 @@ def test_three_players_are_listed_one_outcome_a_row(read):
         ("3 3,0 5\n5 0,1 1\n\n4 4,0 3\n3 0,2 2\n", "one game or separate games"),
         (",L,R\nU,1,2\nD,3,4\n\n,U,D\nL,1,2\nR,3,5\n", "player 1's actions in the rows"),
         (",C,D\nC,3,0\nE,,\nD,5,1\n", "'E' stands inside the table"),
+        (",low price,high price\nlow price,3 3,0 5\nmid,1 1,2 2\nhigh price,,\n", "Row 3, column 1 .* empty"),
+        (",L,R\nU,3 3,0 5\nM,1 1,2 2\nD,,\n", "Row 3, column 1 .* empty"),
+        ("3,3 0,5\n5,0 1,1\n", "two payoffs or one number"),
         ("100 200,300 400\n500 600,700 800\n", "two payoffs or one"),
     ],
 )
@@ -164,6 +170,11 @@ def test_a_title_chooses_between_two_readings(read):
 def test_text_is_decoded_in_every_usual_encoding(read, suffix, text, label, encoding):
     game = read(text.replace("@", label), suffix, encoding)
     assert (table(game), game.actions[0]) == (PD, (label.replace("\u00a0", " "), "t"))
+
+
+def test_a_no_break_space_from_python_is_a_space():
+    game = enumerator.from_arrays(np.eye(2), actions=["low\u00a0price", "high"], cooperate="low\u00a0price")
+    assert (game.actions[0], game.cooperate) == (("low price", "high"), (0, 0))
 
 
 def test_a_built_in_game_loads_no_library_for_files():
@@ -249,3 +260,4 @@ def test_exported_labels_are_ones_that_gambit_takes(tmp_path):
     assert enumerator.export(game, tmp_path / "game.nfg").isascii()
     back = enumerator.load(tmp_path / "game.nfg")
     assert (back.name, back.actions[0]) == ("2*2 d", ("cooperer#0", "low#1", "low#2"))
+    assert '"a/"' in enumerator.export(enumerator.from_arrays(np.eye(2), actions=["a\\", "b"]))

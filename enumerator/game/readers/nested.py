@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from enumerator import limits
 from enumerator.errors import InputError, excerpt, unknown
+from enumerator.files import plain_text
 from enumerator.game.build import check_shape
 from enumerator.game.game import Outcome
 
@@ -102,8 +103,8 @@ def read_cooperate(given: Any, actions: list[list[str]]) -> Outcome | None:
         raise InputError(f"cooperate needs one action, or one for each of the {len(actions)} players.")
     outcome = []
     for action, labels in zip(chosen, actions, strict=True):
-        if str(action) in labels:
-            outcome.append(labels.index(str(action)))
+        if (typed := plain_text(str(action))) in labels:
+            outcome.append(labels.index(typed))
         elif type(action) is int and 0 <= action < len(labels):
             outcome.append(action)
         else:
@@ -115,7 +116,7 @@ def texts(given: Any, key: str) -> list[str]:
     entries = given if isinstance(given, list | tuple) else [given]
     if any(type(entry) not in (str, Numeral, int, float, Decimal, Fraction) for entry in entries):
         raise InputError(f"{key} should be a list of quoted texts, not {excerpt(str(given))}.")
-    return list(map(str, entries))
+    return [plain_text(str(entry)) for entry in entries]
 
 
 def _cells(nested: Any, shape: list[int], place: str) -> Iterator[str]:

@@ -77,11 +77,11 @@ def _braced(labels: Sequence[str]) -> str:
 
 
 def _respelled(label: str) -> str:
-    """Gambit 16 takes only printable ASCII, with single spaces between words."""
+    """Gambit 16 takes only printable ASCII, with single spaces between words, and reads no backslash as written."""
     from anyascii import anyascii
 
-    return " ".join(re.sub("[^!-~]", " ", anyascii(label)).split())
+    return " ".join(re.sub("[^!-~]", " ", anyascii(label).replace("\\", "/")).split())
 
 
 def _quoted(label: str) -> str:
-    return '"' + label.replace("\\", "\\\\").replace('"', '\\"') + '"'
+    return '"' + label.replace('"', '\\"') + '"'

@@ -28,7 +28,8 @@ def list_outcomes(rows: Rows) -> OutcomeList | None:
     rows = without_row_numbers(rows)
     header, width = rows[0], len(rows[0])
     players = max(width // 2, 2)
-    if not all(header) or len(rows) < 4:
+    labelled_alike = set(header[1:]) == {row[0] for row in rows[1:]}
+    if not all(header) or len(rows) < 4 or labelled_alike:
         return None
     fits = width in (3, 2 * players)
     if fits and (order := _headed_columns(header, players)):

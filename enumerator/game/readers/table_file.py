@@ -118,7 +118,6 @@ def _from_own_matrices(name: str, tables: list[Table]) -> Game:
             f"There are {len(tables)} tables, which could be parts of one game or separate games. Remove the gaps "
             "between parts, and keep one game in a file. List a game of more than two players one outcome a row."
         )
-    check_players(tables)
     own, other = (_with_single_payoffs(m, t.delimiter).cells for m, t in zip(matrices, tables, strict=True))
     if own == other and first.actions[0] == first.actions[1] and own != transposed(own):
         raise Ambiguous(
@@ -126,7 +125,10 @@ def _from_own_matrices(name: str, tables: list[Table]) -> Game:
             'own side. For the first, put both payoffs in each cell, as in "(3, 3)". For the second, keep one matrix.'
         )
     payoffs = [pair for rows in zip(own, other, strict=True) for pair in zip(*rows, strict=True)]
-    return make_game(name, first.actions, payoffs)
+    game = make_game(name, first.actions, payoffs)
+    # Titles matter only once the tables are known to make a game.
+    check_players(tables)
+    return game
 
 
 def _ordered_like(matrix: _Matrix, model: _Matrix) -> _Matrix:
@@ -158,7 +160,6 @@ def _matrix(rows: Rows, square: bool) -> _Matrix:
     height, width = len(rows), len(rows[0])
     if height < 2 or width < 2:
         raise InputError("Expected at least two rows and two columns, separated by commas, semicolons, tabs or spaces.")
-    check_shape([height - 1, width - 1])
     rows = _with_labels_first(rows)
     if _has_pairs(rows):
         header = not any(map(is_pair, rows[0]))
@@ -200,10 +201,10 @@ def _labelled_sides(rows: Rows) -> tuple[bool, bool]:
 def _is_labelled(rows: Rows) -> bool:
     """Whether both the first row and the first column are labels."""
     (corner, *top), left = rows[0], [row[0] for row in rows[1:]]
-    if not corner:
+    if not corner or (_HEADING.search(corner) and not is_payoff(corner)):
         return True
     if len(rows) < 3 or is_number(corner):
-        return False
+        return len(top) > 1 and bool(_HEADING.search(corner))
     same = sorted(map(fold, top)) == sorted(map(fold, left))
     words = [not any(map(is_number, line)) for line in (top, left)]
     numeric = all(is_number(cell) for row in rows[1:] for cell in row[1:])

@@ -64,7 +64,7 @@ def from_function(payoff: Callable[..., Any], *actions: Iterable[Any], **details
         if shape != [len(choices)]:
             raise InputError(f"{call} should return {len(choices)} payoffs, but its shape is {shape_text(shape)}.")
         payoffs.append(row)
-    return _game([list(map(str, own)) for own in choices], payoffs, **details)
+    return _game([texts(list(map(str, own)), "actions") for own in choices], payoffs, **details)
 
 
 def _game(

@@ -57,20 +57,21 @@ def read_tables(path: Path, reader: Reader[Result]) -> Result:
 
 
 def parse_tables(text: str, reader: Reader[Result]) -> Result:
+    splits = split_text(text)
     results: dict[str, Result] = {}
-    errors, tried = [], []
-    for delimiter, rows in split_text(text).items():
-        if rows in tried or (results and " " in (delimiter, *results)):
+    errors: dict[str, InputError] = {}
+    tried = []
+    # Spaces separate cells only where nothing else can.
+    for delimiter in sorted(splits, key=lambda delimiter: delimiter == " "):
+        if splits[delimiter] in tried or (results and delimiter == " "):
             continue
-        tried.append(rows)
+        tried.append(splits[delimiter])
         try:
-            results[delimiter] = _read_layout(_layouts(rows, delimiter), reader)
-        except Ambiguous:
-            raise
+            results[delimiter] = _read_layout(_layouts(splits[delimiter], delimiter), reader)
         except InputError as error:
-            errors.append(error)
+            errors[delimiter] = error
     if not results:
-        raise errors[0]
+        raise next(errors[delimiter] for delimiter in splits if delimiter in errors)
     if len(results) > 1:
         raise InputError(
             f"The cells could be separated by {' or by '.join(DELIMITERS[d] for d in results)}, which give different "
@@ -200,14 +201,21 @@ def _separate_titles(lines: Rows) -> tuple[Rows, list[_Title], set[int]]:
     """The table's rows, the titles among them, and the rows that follow a gap. Notes below are left out."""
     filled = [list(filter(None, line)) for line in lines]
     widest = max(map(len, filled), default=0)
-    last = max((index for index, cells in enumerate(filled) if cells and not _is_note(cells, widest)), default=-1)
+    # A label whose row is empty is no note.
+    labels = {cell for cells in filled if len(cells) > 1 for cell in cells}
+    kept = (
+        index for index, cells in enumerate(filled) if cells and (cells[0] in labels or not _is_note(cells, widest))
+    )
+    last = max(kept, default=-1)
     preamble = _preamble(lines, filled)
     rows: Rows = []
     titles, gaps = [], set()
     for index, (line, cells) in enumerate(zip(lines[: last + 1], filled, strict=False)):
         if cells and index < preamble:
             titles.append(_Title(0, 0, ", ".join(cells)))
-        elif not cells or _is_title(line, cells, widest):
+        elif any(_heads_column(line, below) for below in lines[index + 1 : index + 2]) and cells:
+            rows.append(line)
+        elif not cells or (index < last and _is_title(line, cells, widest)):
             titles += [_Title(len(rows), column, text) for column, text in enumerate(line) if text]
             gaps.add(len(rows))
         else:
@@ -234,19 +242,42 @@ def _is_title(line: list[str], cells: list[str], widest: int) -> bool:
     return apart and 2 * len(cells) <= widest and not any(map(is_number, cells))
 
 
+def _heads_column(line: list[str], below: list[str]) -> bool:
+    """Whether the line's one cell heads a column beside row labels, as pandas writes a series."""
+    labelled = len(line) == len(below) == 2 and all(below) and (below[0] == "0" or not is_number(below[0]))
+    return labelled and not line[0] and named_player(line[1]) is None
+
+
 def _preamble(lines: Rows, filled: Rows) -> int:
     """The number of opening lines that are sentences or details, though a delimiter may have split them."""
-    worded = [bool(_WORDS.search(", ".join(cells))) and not is_number(cells[0]) for cells in filled]
     gap = next((index for index, cells in enumerate(filled) if not cells), 0)
     above, below = max(map(len, filled[:gap]), default=0), max(map(len, filled[gap:]), default=0)
-    # A single line that is one cell short of the table is a header without its corner.
-    detached = above == below == 1 or 1 < above < below - (gap == 1)
-    if detached and all(worded[:gap]) and any(_WORDS.search(cell) for cells in filled[:gap] for cell in cells):
-        return gap
-    second = next((index for index, cells in enumerate(filled) if index and cells), 0)
-    above_corner = second and worded[0] and lines[0][0] and not lines[second][0]
-    split = all(lines[0][: len(filled[0])]) if lines else False
-    return int(bool(above_corner and split and 1 < len(filled[0]) <= len(filled[second])))
+    worded = any(_WORDS.search(cell) for cells in filled[:gap] for cell in cells)
+    if worded and all(line[0] and not is_number(line[0]) for line in lines[:gap]):
+        # Narrow lines could be the header, unless another follows them.
+        headed = 1 < above < below and _starts_with_header([line for line in lines[gap:] if any(line)])
+        if headed or above == below == 1 or (gap == 1 and 1 < above < below - 1):
+            return gap
+    return int(_starts_with_split_title([line for line in lines if any(line)][:3]))
+
+
+def _starts_with_header(lines: Rows) -> bool:
+    above_numbers = any(is_number(cell) for line in lines[1:2] for cell in line)
+    return not lines[0][0] or (above_numbers and not any(map(is_number, lines[0])))
+
+
+def _starts_with_split_title(lines: Rows) -> bool:
+    """Whether a line of words stands above what is plainly the header."""
+    if len(lines) < 3:
+        return False
+    first, second, third = lines
+    title, header = list(filter(None, first)), list(filter(None, second))
+    if not 1 < len(title) <= len(header) or first[: len(title)] != title or is_number(title[0]):
+        return False
+    if not second[0]:
+        return bool(_WORDS.search(", ".join(title)))
+    narrower = len(title) < len(header) and not any(map(is_number, title))
+    return narrower and _starts_with_header([second, third]) and second[0] not in title
 
 
 def _with_corners(rows: Rows, gaps: set[int], delimiter: str) -> Rows:

@@ -14,9 +14,9 @@ Rows = list[list[str]]
 DELIMITERS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ": "spaces"}
 COMMENT = "# "
 
-_MARKUP = re.compile(r"```|[|+][-:|+= ]*--[-:|+= ]*$|:?--[-:| ]*$")
+_MARKUP = re.compile(r"```|(?=.*(?:--|-:?\|))[-:|+= ]++$")
 _EMPHASIS = re.compile(r"(\*\*|[*`$])(.+)\1")
-_PROSE = re.compile(r"(?:[^\W\d]|['’])[^\W\d][:,.]? +[^\W\d]{2}|[^\W\d]:")
+_PROSE = re.compile(r"(?:[^\W\d]|['’])[^\W\d][:,.]? +[^\W\d]{2}|\w:")
 
 
 def split_text(text: str) -> dict[str, Rows]:
@@ -34,6 +34,9 @@ def split_text(text: str) -> dict[str, Rows]:
         except csv.Error as error:
             errors.append(error)
     even = {delimiter: _commonest_width(rows)[1] for delimiter, rows in found.items()}
+    # In `3,3 0,5` the commas split the rows as evenly as the spaces do, but into a mixture of pairs and numbers.
+    if even.get(" ") and all("," in cell for row in found[" "] if len(row) > 1 for cell in row[1:]):
+        even[" "] += 1
     if errors and not any(even.values()):
         raise InputError(f"This is not valid CSV: {errors[-1]}. Check that each quote is closed.")
     # Spaces also occur inside cells, so they must do better than the others, and rule out none of them.
@@ -73,7 +76,7 @@ def _split_at_spaces(lines: list[str]) -> Rows:
     for index, (line, row) in enumerate(zip(lines, rows, strict=True)):
         alone = not any(lines[index - 1 : index]) and not any(lines[index + 1 : index + 2])
         above_header = index == 0 and [len(below) for below in rows[1:2]] == [width - 1]
-        prose = _PROSE.search(line) and (alone or above_header or len(row) not in (width - 1, width))
+        prose = _PROSE.search(line) and (alone or above_header or ": " in line or len(row) not in (width - 1, width))
         names_player = len(row) == 2 and named_player(line) is not None and len(row[0]) > 3 and row[1].isdigit()
         if prose or names_player:
             rows[index] = [line]
