@@ -9,8 +9,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from enumerator.errors import InputError
 from enumerator.game.build import errors_in
+from enumerator.game.tables import SUFFIXES
 from enumerator.game.tables.binary import read_array
-from enumerator.game.tables.layout import SUFFIXES, Table, check_players, parse_tables, read_tables
+from enumerator.game.tables.layout import Table, check_players, parse_tables, read_tables
 from enumerator.repeated.game import RepeatedGame, Strategy
 from enumerator.repeated.policy_tables import Seat, StateOrder, read_policy_table
 from enumerator.repeated.strategies import parse_strategy

@@ -13,11 +13,10 @@ from enumerator.game.expressions import names_in
 from enumerator.game.game import Game
 from enumerator.game.readers.efg_file import parse_efg
 from enumerator.game.readers.nfg_file import parse_nfg
-from enumerator.game.readers.table_file import read_array_game, read_table_game
 from enumerator.game.readers.toml_file import parse_toml
 from enumerator.game.sources.groups import GROUPS, ORDINAL, ordinal_game
 from enumerator.game.sources.pricing import GENERATED
-from enumerator.game.tables.layout import SUFFIXES
+from enumerator.game.tables import SUFFIXES
 
 Source = str | Path | Game
 
@@ -85,10 +84,10 @@ def _find(text: str) -> Game:
 
 
 def _read(path: Path) -> Game:
-    if path.suffix.lower() == ".npy":
-        return read_array_game(path)
-    if path.suffix.lower() in SUFFIXES:
-        return read_table_game(path)
+    if path.suffix.lower() not in _PARSERS:
+        from enumerator.game.readers.table_file import read_array_game, read_table_game
+
+        return read_array_game(path) if path.suffix.lower() == ".npy" else read_table_game(path)
     text = read_text(path)
     with errors_in(str(path)):
         return _PARSERS[path.suffix.lower()](text, path.stem)

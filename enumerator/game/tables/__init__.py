@@ -1,1 +1,3 @@
 """Tables as people save them, for games and policies alike."""
+
+SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".md", ".xlsx")

@@ -21,8 +21,6 @@ from enumerator.game.tables.text import COMMENT, DELIMITERS, Rows, split_text
 
 Result = TypeVar("Result")
 
-SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".md", ".xlsx")
-
 _WORDS = re.compile(r"[^\W\d][:,.]* +\w")
 _UNNAMED_SHEET = re.compile(r"(?:sheet|tabelle|feuille?|hoja|foglio|blad|planilha) ?[0-9]*", re.IGNORECASE)
 
