@@ -9,7 +9,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from itertools import combinations
 from math import prod
 from typing import TYPE_CHECKING
 
@@ -20,16 +19,15 @@ from enumerator.algebra.polynomials import Polynomial, Ring, factors, primitive
 from enumerator.budget import Budget
 from enumerator.errors import InputError, Undecided
 from enumerator.smt.cloud import Cloud
-from enumerator.smt.descent import reaches
+from enumerator.smt.conflicts import Conflicts
+from enumerator.smt.conflicts import System as System
 from enumerator.smt.farkas import Farkas
 from enumerator.smt.polyhedron import Polyhedron, polyhedra
 from enumerator.smt.signs import SignTest
 
 if TYPE_CHECKING:
-    from enumerator.smt.solver import Model, Solver
+    from enumerator.smt.solver import Solver
 
-System = frozenset[Condition]
-"""Conditions that must all hold."""
 _Sides = tuple[Condition | bool, Condition | bool]
 """Where a polynomial is positive, and where it is negative."""
 
@@ -60,8 +58,6 @@ class Space:
         self._conditions: dict[Condition, Condition] = {}
         """One object for equal conditions, so that sets of them compare quickly."""
         self._signs: dict[str, int | None] = {}
-        self._cores: dict[Condition, list[System]] = defaultdict(list)
-        self._models: dict[System, Model] = {}
         self._regions: dict[int, list[Region]] = defaultdict(list)
         self._described: dict[System, Region] = {}
 
@@ -129,7 +125,7 @@ class Space:
         if self.cloud.satisfying(conditions):
             return True
         system = frozenset(conditions)
-        return self._known_core(system, system) is None and self._new_core(system) is None
+        return self._conflicts.core(system, order=system) is None
 
     def implies(self, premises: Iterable[Condition], conclusion: Condition) -> bool:
         return not self.feasible([*premises, conclusion.negation])
@@ -139,12 +135,15 @@ class Space:
         if self.cloud.satisfying(conditions):
             return None
         system = frozenset(conditions)
-        known = self._known_core(system, sorted(system, reverse=True))
-        return self._new_core(system) if known is None else known
+        return self._conflicts.core(system, order=sorted(system, reverse=True))
 
     def irredundant(self, conditions: Iterable[Condition]) -> tuple[Condition, ...]:
         """The same region without the conditions that follow from the rest; the simplest are kept."""
         kept = sorted(set(conditions))
+        if len(self.names) == 1:
+            # One pass drops all that follow from simpler ones.
+            _, cutting = intervals.narrow(self.names[0], [*self.assumptions, *kept])
+            kept = [condition for condition in cutting if condition not in self.assumptions]
         for condition in kept[::-1]:
             rest = [other for other in kept if other is not condition]
             if self.implies(rest, condition):
@@ -224,74 +223,13 @@ class Space:
         return SignTest(self.ring.names(), self._polyhedra)
 
     @cached_property
-    def _farkas(self) -> Farkas:
-        return Farkas(self._polyhedra, self._sign_test, inside=self._open)
+    def _conflicts(self) -> Conflicts:
+        farkas = Farkas(self._polyhedra, self._sign_test, inside=self._open)
+        return Conflicts(self.names, self.assumptions, self.cloud, farkas, lambda: self.solver, self.budget)
 
     @cached_property
     def _simple_cloud(self) -> Cloud:
         return Cloud(self.ring.names(), self._polyhedra, self.assumptions, simple=True)
-
-    def _known_core(self, system: System, order: Iterable[Condition]) -> System | None:
-        for condition in order:
-            for core in self._cores.get(condition, ()):
-                if core <= system:
-                    return core
-        return None
-
-    def _new_core(self, system: System) -> System | None:
-        """For a system that holds at no sample."""
-        ordered = sorted(system)
-        if len(self.names) == 1:
-            core = self._cut_away(self._proposed_core(ordered), ordered)
-        else:
-            core = self._refuted_pair(ordered) or self._larger_core(ordered)
-        if core:
-            self._cores[max(core)].append(core)
-        return core
-
-    def _refuted_pair(self, ordered: Sequence[Condition]) -> System | None:
-        masks = {condition: mask for condition in ordered if (mask := self.cloud.satisfying([condition]))}
-        for (one, one_mask), (other, other_mask) in combinations(masks.items(), 2):
-            if not one_mask & other_mask and self._farkas.refutes([one, other]):
-                return frozenset([one, other])
-        return None
-
-    def _proposed_core(self, ordered: Sequence[Condition]) -> System:
-        """A few simple conditions that no sample meets together."""
-        core = frozenset(ordered)
-        for condition in reversed(ordered):
-            if not self.cloud.satisfying(core - {condition}):
-                core -= {condition}
-        return core
-
-    def _cut_away(self, core: System, ordered: Sequence[Condition]) -> System | None:
-        """With one parameter, roots decide: the core, and then the rest, cut the line until nothing is left."""
-        self.budget.check()
-        left, cutting = intervals.narrow(self.names[0], [*self.assumptions, *sorted(core), *ordered])
-        return None if left else frozenset(cutting).intersection(ordered)
-
-    def _larger_core(self, ordered: Sequence[Condition]) -> System | None:
-        core = self._proposed_core(ordered)
-        if core and self._farkas.refutes(sorted(core)):
-            return core
-        if reaches([*self.assumptions, *ordered], self.cloud.nearest(ordered)):
-            return None
-        return self._grown(core, ordered)
-
-    def _grown(self, core: System, ordered: Sequence[Condition]) -> System | None:
-        """Each point that z3 finds in the core adds a condition that excludes it, until there is no point."""
-        while model := self._solve(core):
-            violated = next((c for c in ordered if c not in core and not model.satisfies(c)), None)
-            if violated is None:
-                return None
-            core |= {violated}
-        return core
-
-    def _solve(self, system: System) -> Model | None:
-        model = self._models.get(system) or self.solver.solve([*self.assumptions, *sorted(system)])
-        if model:
-            self._models[system] = model
-        return model
 
     def _point(self, conditions: Sequence[Condition]) -> Point | None:
         if len(self.names) == 1:
