@@ -69,7 +69,9 @@ class Conflicts:
         core = self._proposed(ordered)
         if core and self._farkas.refutes(sorted(core)):
             return core
-        if reaches([*self._assumptions, *ordered], self._cloud.nearest(ordered)):
+        # Weak conditions that no sample meets have, as a rule, no interior for floats to find.
+        strict = any(condition.relation == ">" for condition in core)
+        if strict and reaches([*self._assumptions, *ordered], self._cloud.nearest(ordered)):
             return None
         # Each point that z3 finds in the core adds a condition that excludes it.
         while model := self._solve(core):
