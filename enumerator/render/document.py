@@ -3,7 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any, Generic, TypeVar
 
@@ -32,6 +32,12 @@ class Table:
     columns: Sequence[Line]
     rows: Sequence[Sequence[Cell]]
     title: str = ""
+    caption: Line = ""
+    """For a paper. By default it is the document's title, followed by the table's."""
+    label: str = ""
+    """What LaTeX's `\\ref` takes after `tab:`. By default it is made from the titles and the facts."""
+    key: Sequence[Line] = ()
+    """Sentences on how to read the table, beyond those that `glossary` has for its headings."""
 
 
 @dataclass(frozen=True)
@@ -63,7 +69,12 @@ class View(ABC, Generic[Result]):
 
 def without_blank_columns(table: Table) -> Table:
     used = [i for i in range(len(table.columns)) if any(row[i] for row in table.rows)]
-    return Table([table.columns[i] for i in used], [[row[i] for i in used] for row in table.rows], table.title)
+    return with_columns(table, used)
+
+
+def with_columns(table: Table, kept: Sequence[int]) -> Table:
+    rows = [[row[i] for i in kept] for row in table.rows]
+    return replace(table, columns=[table.columns[i] for i in kept], rows=rows)
 
 
 def lines(cell: Cell) -> list[tuple[str | Math, ...]]:

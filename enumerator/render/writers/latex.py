@@ -1,106 +1,217 @@
-"""Documents as LaTeX fragments, to be included in a paper."""
+"""Documents as LaTeX fragments, to be included in a paper.
+
+Every column has a fixed share of the line and wraps in it, so a table fits whatever the page's width.
+"""
 
 import re
+import textwrap
 import unicodedata
+import zlib
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 
-from enumerator.render.document import Cell, Document, Math, Table, lines
+from enumerator.render import glossary
+from enumerator.render.document import Cell, Document, Math, Table, lines, with_columns
 from enumerator.render.writers.formulas import to_latex, to_unicode
+from enumerator.render.writers.latex_text import escape
 
 _PREAMBLE = r"% Needs \usepackage{booktabs,longtable}"
-_GREEK = "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi"
-_GREEK += " mathit{o} pi rho varsigma sigma tau upsilon phi chi psi omega"
-_SYMBOLS = dict(zip(map(chr, range(ord("α"), ord("ω") + 1)), _GREEK.split(), strict=True))
-_SYMBOLS |= {
-    "→": "to",
-    "×": "times",
-    "≥": "ge",
-    "≤": "le",
-    "≈": "approx",
-    "±": "pm",
-    "∞": "infty",
-    "·": "cdot",
-}
-_SYMBOLS |= {"↔": "leftrightarrow", "✓": "surd", "…": "ldots", "∪": "cup"}
-_ESCAPES = {symbol: rf"$\{name}$" for symbol, name in _SYMBOLS.items()}
-_ESCAPES |= {special: "\\" + special for special in "&%$#_{}"} | {special: f"${special}$" for special in "<>|"}
-# Braces keep a leading [ or * from being read as an option of the line break before it.
-_ESCAPES |= {"[": "{[}", "*": "{*}", "−": "$-$", "–": "--", "—": "---", "’": "'"}
-_ESCAPES |= {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
-_CAPITALS = "Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"
-_ESCAPES |= {letter: rf"$\{name}$" for letter, name in zip("ΓΔΘΛΞΠΣΥΦΨΩ", _CAPITALS.split(), strict=True)}
-# LaTeX reads these as they are. Its default font encoding lacks the second set, which every installation has in T1.
-_KNOWN = re.compile("[ -\u017f‘“”€™•†‡‰ȘșȚț]")
-_ONLY_IN_T1 = "«»‹›„‚ÐðÞþĐđŊŋĄąĘęĮįŲų"
-_UNKNOWN = "ĦħĸĿŀŉŦŧſ"
-_ACCENTS = dict(
-    zip(
-        "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0323\u0327\u0331",
-        "`'^~=u.\"rHvdcb",
-        strict=True,
-    )
-)
-_LINE_CHARACTERS = 72  # of small type, across the text of a standard article
-_SHORT = 12
+_ROW_END = r" \tabularnewline"
+# Unlike \bottomrule, it allows no page break after it.
+_RULE_ABOVE_KEY = r"\noalign{\nobreak\vskip\aboverulesep\hrule height\heavyrulewidth\nobreak\vskip 3pt}"
+_SETTING = ("Assuming", "At", "Actions", "Memory")  # the facts without which a table cannot be read
+
+# Widths are in points of small type, on the narrowest common page: that of a standard article.
+_LINE = 345
+_GAP = 8
+_INDENT = 5  # of a line that has wrapped, which must not read as a new one
+_LETTER, _CAPITAL, _SPACE, _SIGN = 4.3, 6.6, 2.9, 7.0
+_LONGEST_WORD = 16  # characters; a longer one may break
+_ROW_LINES = 12  # a page can break only between rows, so a taller one is written as several
+
+_Pieces = tuple[str | Math, ...]
 
 
 def to_latex_document(document: Document) -> str:
-    facts = " ".join(f"{_cell(label)}: {_cell(value)}." for label, value in document.facts)
-    blocks = [rf"\noindent\textbf{{{_cell(document.title)}.}} {facts}", *map(_table, document.tables)]
-    blocks += [rf"\noindent {_cell(note)}" for note in document.notes]
+    """The facts are the key of a first table that has no title of its own, and otherwise an opening paragraph."""
+    facts = " ".join(f"{_sentence(label)}: {_sentence(value)}." for label, value in document.facts)
+    opens_with_table = bool(document.tables) and not document.tables[0].title
+    blocks = [] if opens_with_table else [_paragraph(rf"\textbf{{{_sentence(document.title)}.}} {facts}")]
+    labels: list[str] = []
+    for table in document.tables:
+        label = _label(document, table)
+        labels.append(f"{label}-{len(labels) + 1}" if label in labels else label)
+        setting = facts if len(labels) == 1 else rf"The setting is that of Table~\ref{{{labels[0]}}}."
+        if len(labels) == 1 and not opens_with_table:
+            setting = " ".join(f"{name}: {_sentence(value)}." for name, value in document.facts if name in _SETTING)
+        key = [setting * bool(facts), *map(_sentence, [*glossary.key(table), *table.key])]
+        caption = table.caption or ". ".join(filter(None, [document.title, table.title]))
+        blocks += _tables(table, _sentence(caption), labels[-1], " ".join(filter(None, key)))
+    blocks += [_paragraph(_sentence(note)) for note in document.notes]
     return f"{_PREAMBLE}\n" + "\n\n".join(blocks) + "\n"
 
 
-def _table(table: Table) -> str:
-    header, *rows = (" & ".join(map(_cell, row)) + r" \tabularnewline" for row in [table.columns, *table.rows])
-    spaced = any(isinstance(cell, list) and len(cell) > 1 for row in table.rows for cell in row)
+def _label(document: Document, table: Table) -> str:
+    """The titles' words, and a checksum that tells apart two runs of one command in the same paper."""
+    if table.label:
+        return "tab:" + re.sub("[^A-Za-z0-9:.-]+", "-", table.label)
+    titles = unicodedata.normalize("NFKD", f"{document.title} {table.title}").encode("ascii", "ignore").decode()
+    words = re.findall("[a-z]+", titles.lower().replace("'", ""))
+    checksum = zlib.crc32(repr((document.title, table.columns, document.facts)).encode(errors="replace"))
+    return "tab:" + "-".join([*words[:8], f"{checksum:08x}"[:4]])
+
+
+def _paragraph(text: str) -> str:
+    return rf"{{\smallskip\raggedright\noindent {text}\par}}"
+
+
+def _tables(table: Table, caption: str, label: str, key: str) -> list[str]:
+    """One table, or one in several parts if its columns cannot stand side by side."""
+    parts = [with_columns(table, columns) for columns in _column_groups(table)]
+    continued = rf"\caption[]{{{caption} (continued)}}"
+    written = []
+    for index, part in enumerate(parts):
+        opening = continued if index else rf"\caption{{{caption}}}\label{{{label}}}"
+        body = _longtable(part, opening, continued, key if index == len(parts) - 1 else "")
+        written.append(r"\addtocounter{table}{-1}" * bool(index) + body)
+    return written
+
+
+def _longtable(table: Table, caption: str, continued: str, key: str) -> str:
+    widths = _widths(table)
+    columns = "".join(rf"p{{{int(1000 * width / _LINE) / 1000}\linewidth}}" for width in widths)
+    header = rf"\toprule {' '.join(_rows(table.columns, widths))} \midrule"
+    spaced = any(len(lines(cell)) > 1 for row in table.rows for cell in row)
+    rows = ["\n".join(_rows(row, widths)) for row in table.rows]
+    footer = rf"\multicolumn{{{len(widths)}}}{{@{{}}p{{\linewidth}}@{{}}}}{{\raggedright {key}}}{_ROW_END}"
     return "\n".join(
         [
-            rf"{{\footnotesize\setlength{{\tabcolsep}}{{4pt}}\begin{{longtable}}{{@{{}}{_columns(table)}@{{}}}}",
-            *([rf"\caption{{{_cell(table.title)}}} \tabularnewline"] if table.title else []),
-            *(rf"\toprule {header} \midrule \{end}" for end in ("endfirsthead", "endhead")),
-            (" \\addlinespace\n" if spaced else "\n").join(rows),
-            r"\bottomrule",
+            rf"{{\footnotesize\setlength{{\tabcolsep}}{{{_GAP // 2}pt}}\setlength{{\LTcapwidth}}{{\linewidth}}%",
+            rf"\def\cell{{\raggedright\hangindent={_INDENT}pt\relax}}%",
+            rf"\begin{{longtable}}{{@{{}}{columns}@{{}}}}",
+            caption + _ROW_END,
+            rf"{header} \endfirsthead",
+            continued + _ROW_END,
+            rf"{header} \endhead",
+            (" \\addlinespace\n" if spaced else "\n").join(rows) + "*" * bool(rows),  # no page break before the key
+            _RULE_ABOVE_KEY + footer if key else r"\bottomrule",
             r"\end{longtable}}",
         ]
     )
 
 
-def _columns(table: Table) -> str:
-    """Short columns take their natural width, and long ones wrap in a share of what is left."""
-    widths = [max(map(_width, column)) for column in zip(table.columns, *table.rows, strict=True)]
-    room, cap = _LINE_CHARACTERS - 2 * len(widths), max(widths)
-    while cap > _SHORT and sum(min(width, cap) for width in widths) > room:
-        cap -= 1
-    return "".join("l" if w <= cap else rf"p{{{cap / _LINE_CHARACTERS:.2f}\linewidth}}" for w in widths)
+def _rows(cells: Sequence[Cell], widths: Sequence[float]) -> Iterator[str]:
+    for row in zip_longest(*map(_portions, cells, widths), fillvalue=""):
+        yield " & ".join(rf"\cell {portion}" if portion else "" for portion in row) + _ROW_END
 
 
-def _width(cell: Cell) -> int:
-    return sum(len(to_unicode(p.text) if isinstance(p, Math) else p) + 1 for line in lines(cell) for p in line)
+def _portions(cell: Cell, width: float) -> list[str]:
+    """A cell's lines, in runs of about `_ROW_LINES` once they have wrapped."""
+    room = _ROW_LINES * width
+    runs: list[list[str]] = [[]]
+    used = 0.0
+    for line in (part for whole in lines(cell) if any(whole) for part in _split(whole, room)):
+        length = max(_width(line), width)
+        if runs[-1] and used + length > room:
+            runs.append([])
+            used = 0
+        runs[-1].append(_line(line))
+        used += length
+    return [r"\par\cell ".join(run) for run in runs]
 
 
-def _cell(cell: Cell) -> str:
-    return "; ".join(
-        "".join(f"${to_latex(piece.text)}$" if isinstance(piece, Math) else _text(piece) for piece in line)
-        for line in lines(cell)
-    )
+def _split(line: _Pieces, room: float) -> Iterator[_Pieces]:
+    """A line in parts no longer than `room`. Formulas are cut at their spaces only."""
+    if _width(line) <= room:
+        yield line
+        return
+    characters, part = int(room / _CAPITAL), list[str | Math]()
+    for piece in line:
+        is_formula = isinstance(piece, Math)
+        text = piece.text if isinstance(piece, Math) else piece
+        for chunk in textwrap.wrap(
+            text, characters, drop_whitespace=False, break_long_words=not is_formula, break_on_hyphens=False
+        ):
+            if part and _width(part) + len(chunk) * _LETTER > room:
+                yield tuple(part)
+                part = []
+            part.append(Math(chunk) if is_formula else chunk)
+    yield tuple(part)
+
+
+def _column_groups(table: Table) -> list[list[int]]:
+    """Columns that fit side by side. Each group starts with the first column."""
+    least = [narrowest + _GAP for narrowest, _ in _extents(table)]
+    groups = [[0]]
+    for column in range(1, len(least)):
+        if len(groups[-1]) > 1 and sum(least[i] for i in [*groups[-1], column]) - _GAP > _LINE:
+            groups.append([0])
+        groups[-1].append(column)
+    return groups
+
+
+def _widths(table: Table) -> list[float]:
+    """The widest columns give way first, down to their longest words. Together they fill the line."""
+    extents = _extents(table)
+    room = _LINE - _GAP * (len(extents) - 1)
+    for cap in range(room, 0, -1):
+        widths = [max(narrowest, min(widest, cap)) for narrowest, widest in extents]
+        if sum(widths) <= room:
+            break
+    return [width * room / sum(widths) for width in widths]
+
+
+def _extents(table: Table) -> list[tuple[float, float]]:
+    """For each column, the width of its longest word and of its longest line. A heading may take two lines."""
+    extents = []
+    for heading, *cells in zip(table.columns, *table.rows, strict=True):
+        body = {line for cell in cells for line in lines(cell)}
+        words = {word for line in [*lines(heading), *body] for word in _shown(line).split()}
+        narrowest = max((_width([word[:_LONGEST_WORD]]) for word in words), default=0) + _INDENT
+        heading_width = max(map(_width, lines(heading))) / 2
+        extents.append((narrowest, max([narrowest, heading_width, *map(_width, body)]) + _SPACE))
+    return extents
+
+
+def _shown(line: Sequence[str | Math]) -> str:
+    return "".join(to_unicode(piece.text) if isinstance(piece, Math) else piece for piece in line)
+
+
+def _width(line: Sequence[str | Math]) -> float:
+    return sum(map(_character_width, _shown(line)))
+
+
+def _character_width(character: str) -> float:
+    if character.isupper() or character in "mw%":
+        return _CAPITAL
+    if character in " .,:;()il":
+        return _SPACE
+    return _LETTER if character.isalnum() or character == "/" else _SIGN
+
+
+def _sentence(cell: Cell) -> str:
+    return "; ".join(map(_line, lines(cell)))
+
+
+def _line(line: _Pieces) -> str:
+    return "".join(_formula(piece.text) if isinstance(piece, Math) else _text(piece) for piece in line)
+
+
+def _formula(formula: str) -> str:
+    """TeX breaks a formula after its signs, but never inside a long number or a long quotient."""
+    written = to_latex(formula)
+    if any(len(word) > _LONGEST_WORD for word in to_unicode(formula).split()):
+        written = re.sub(r"\d{8}(?=\d)|/|\\cdot ", r"\g<0>\\allowbreak ", written)
+    return f"${written}$"
 
 
 def _text(text: str) -> str:
-    return "".join(map(_character, unicodedata.normalize("NFC", text)))
+    words = re.split("( +)", unicodedata.normalize("NFC", text))
+    return "".join(map(_word, words))
 
 
-def _character(character: str) -> str:
-    """pdfLaTeX stops at a character that it has no command for, so those show their code."""
-    if character in _ESCAPES:
-        return _ESCAPES[character]
-    if character in _ONLY_IN_T1:
-        return rf"{{\fontencoding{{T1}}\selectfont {character}}}"
-    if _KNOWN.fullmatch(character) and character not in _UNKNOWN:
-        return character
-    decomposed = unicodedata.normalize("NFD", character)
-    letter, marks = decomposed[0], decomposed[1:]
-    if letter.isascii() and letter.isalpha() and all(mark in _ACCENTS for mark in marks):
-        for mark in marks:
-            letter = rf"\{_ACCENTS[mark]}{{{letter}}}"
-        return letter
-    return f"{{[}}U+{ord(character):04X}]"
+def _word(word: str) -> str:
+    if re.match("--[a-z]", word):  # an option, which TeX would set with a dash
+        return "-{}" + _word(word[1:])
+    size = _LONGEST_WORD if len(word) <= _LONGEST_WORD else _LONGEST_WORD // 2
+    return r"\allowbreak{}".join(escape(word[start : start + size]) for start in range(0, len(word), size))

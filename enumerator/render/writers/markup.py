@@ -15,6 +15,7 @@ def to_markdown(document: Document) -> str:
         header, *rows = (" | ".join(map(_markdown, row)) for row in [table.columns, *table.rows])
         blocks.append(f"### {_markdown(table.title)}" if table.title else "")
         blocks.append("\n".join(f"| {row} |" for row in [header, " | ".join(["---"] * len(table.columns)), *rows]))
+        blocks.append(" ".join(map(_markdown, table.key)))
     return "\n\n".join(filter(None, [*blocks, *map(_markdown, document.notes)])) + "\n"
 
 
@@ -30,7 +31,8 @@ def table_html(table: Table) -> str:
 
     caption = f"<caption>{cell_html(table.title)}</caption>" if table.title else ""
     body = "".join(row("td", cells) for cells in table.rows)
-    return f"<table>{caption}<thead>{row('th', table.columns)}</thead><tbody>{body}</tbody></table>"
+    key = "".join(f"<p>{cell_html(line)}</p>" for line in table.key)
+    return f"<table>{caption}<thead>{row('th', table.columns)}</thead><tbody>{body}</tbody></table>{key}"
 
 
 def cell_html(cell: Cell) -> str:

@@ -1,0 +1,44 @@
+"""What the terms in the tables mean, for a reader who has only the table."""
+
+import re
+
+from enumerator.render.document import Table, lines
+
+ABSORBING = (
+    "A profile, one strategy for each player, is absorbing if in every state each player's action is strictly "
+    "better than any other. Learners whose Q-values are exact never leave it."
+)
+DIGITS = "A strategy has one digit for each state, in the states' order: the number of the action taken there."
+CLASSES = {
+    "Sym": "all players use the same strategy",
+    "CM": "the two strategies differ exactly in the states that change when the players swap places",
+    "CS": "the two strategies differ exactly in the states that stay the same when the players swap places",
+    "Com": "the two strategies differ in every state",
+    "Asym": "the strategies differ, and not as in CM, CS or Com",
+    "CC": "as exploration vanishes, all cooperate in the long run; a fraction is the share of such rounds",
+    "NCC": "as exploration vanishes, the share of rounds in which all cooperate goes to 0",
+}
+
+_PLAY = "Play lists each cycle of outcomes, player 1's action first, with the average payoffs; once if they are equal."
+_BY_HEADING = {
+    "Strategies": DIGITS,
+    "Opponent": DIGITS,
+    "Absorbing when": f"{ABSORBING} δ is the discount factor.",
+    "Absorbing": f"Absorbing is the number of absorbing profiles. {ABSORBING}",
+    "Play: average payoff": _PLAY,
+    "Play without exploration: average payoff": _PLAY,
+    "Regions": "Regions are the parts of parameter space in which every best response stays the same.",
+    "Witness": "A witness is one point at which the conditions hold.",
+    "Basins": "A basin is the share of all profiles from which simultaneous best responses lead there.",
+}
+
+
+def key(table: Table) -> list[str]:
+    """A sentence for each heading that needs one, and for each class that the table names."""
+    sentences = [sentence for heading, sentence in _BY_HEADING.items() if heading in table.columns]
+    if "Class" in table.columns:
+        column = table.columns.index("Class")
+        pieces = (piece for row in table.rows for line in lines(row[column]) for piece in line)
+        words = {word for piece in pieces if isinstance(piece, str) for word in re.findall(r"\w+", piece)}
+        sentences += [f"{name}: {meaning}." for name, meaning in CLASSES.items() if name in words]
+    return list(dict.fromkeys(sentences))
