@@ -13,13 +13,14 @@ from enumerator.networks.basins import Moves
 from enumerator.networks.response_map import tabulated
 from enumerator.networks.responses import Responses, responses
 from enumerator.render.figures import graphs
+from enumerator.render.figures.automaton import automaton_figure
 from enumerator.render.figures.canvas import save_figure
 from enumerator.render.writers.formats import check_figure_path
 from enumerator.repeated.game import RepeatedGame
-from enumerator.repeated.policies import Policy, read_policy
+from enumerator.repeated.policies import read_policy
 from enumerator.repeated.strategies import assign
 
-Kind = Literal["edges", "degrees", "region", "states"]
+Kind = Literal["edges", "degrees", "region", "states", "automaton"]
 
 
 def draw(
@@ -37,6 +38,7 @@ def draw(
     - `draw("degrees", game, ...)`: that graph's in-degree distribution, for one game or several.
     - `draw("region", game, number)`: the two networks in a cell of `regions`, under `moves`.
     - `draw("states", game, strategy, ...)`: where a profile's play goes from each state.
+    - `draw("automaton", game, strategy, ...)`: the smallest automaton that plays a profile.
     """
     if kind not in get_args(Kind):
         raise unknown("figure", kind, get_args(Kind))
@@ -50,7 +52,9 @@ def draw(
     elif kind == "region":
         figure = _region(game, more, moves, first, options)
     else:
-        figure = _states(game, more, options)
+        repeated, _ = prepare_repeated(game, **options)
+        profile = [read_policy(given, repeated, player) for given, player in assign(more, repeated.game.players)]
+        figure = (graphs.states_figure if kind == "states" else automaton_figure)(repeated, profile)
     if output:
         save_figure(figure, output)
     return figure
@@ -87,9 +91,3 @@ def _region(
         raise unknown("region", str(more[0]), cells)
     network = tabulated(repeated, [(e.player, e.opponents, e.response, e.tied) for e in cell.edges])
     return graphs.networks_figure(network, moves, index, f", region {cell.number}")
-
-
-def _states(game: Source, strategies: tuple[Policy, ...], options: RepeatedOptions) -> Figure:
-    repeated, _ = prepare_repeated(game, **options)
-    profile = [read_policy(given, repeated, player) for given, player in assign(strategies, repeated.game.players)]
-    return graphs.states_figure(repeated, profile)

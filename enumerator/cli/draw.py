@@ -9,7 +9,7 @@ from enumerator.cli.options import FILE, budget_options, narrowing_options, repe
 
 
 @click.command()
-@click.argument("kind", type=click.Choice(["edges", "degrees", "region", "states"], case_sensitive=False))
+@click.argument("kind", type=click.Choice(["edges", "degrees", "region", "states", "automaton"], case_sensitive=False))
 @click.argument("game")
 @click.argument("more", nargs=-1, metavar="[...]")
 @click.option("--output", "-o", type=FILE, required=True, help="The figure: .pdf, .svg or .png.")
@@ -18,13 +18,14 @@ from enumerator.cli.options import FILE, budget_options, narrowing_options, repe
 @move_options
 @budget_options
 def draw(kind: Any, game: str, more: tuple[str, ...], output: Path, **options: Any) -> None:
-    """Draw a graph of edges, degrees, a region or states.
+    """Draw a graph of edges, degrees, a region, states or an automaton.
 
     \b
-    edges GAME               every edge that the best-response network can have
-    degrees GAME...          that graph's in-degree distribution
-    region GAME NUMBER       the two networks in one cell of `regions`
-    states GAME STRATEGY...  where a profile's play goes from each state
+    edges GAME                  every edge that the best-response network can have
+    degrees GAME...             that graph's in-degree distribution
+    region GAME NUMBER          the two networks in one cell of `regions`
+    states GAME STRATEGY...     where a profile's play goes from each state
+    automaton GAME STRATEGY...  the smallest automaton that plays a profile
 
     For the networks at a point, and basins against delta, use `network --figure`.
     """

@@ -94,3 +94,16 @@ def test_a_refused_drawing_leaves_the_file_alone(refusal, tmp_path, arguments, m
     (path := tmp_path / "kept.png").write_text("kept")
     assert message in refusal("draw", *arguments, "-o", path)
     assert path.read_text() == "kept"
+
+
+@pytest.mark.parametrize(
+    ("game", "strategy", "memory", "nodes", "edges"),
+    [("pd", "grim", 3, 2, 4), ("pd", "tft", 1, 4, 16), ("pd", "all-or-none", 2, 3, 6), ("calvano", "grim", 1, 2, 4)],
+)
+def test_automata_are_legible(game, strategy, memory, nodes, edges):
+    assert_legible(enumerator.draw("automaton", game, strategy, memory=memory), nodes, edges)
+
+
+def test_an_automaton_too_large_to_read_is_refused(refusal, tmp_path):
+    digits = f"{random.Random(0).getrandbits(64):064b}"
+    assert "can show 16" in refusal("draw", "automaton", "pd", digits, "--memory", 3, "-o", tmp_path / "a.png")

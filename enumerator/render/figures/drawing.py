@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.bezier import BezierSegment
 from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
@@ -25,6 +26,7 @@ _CHARACTER = 0.069  # the width of a capital at that size, in inches
 _LINE = 0.12
 _DOT = 0.024
 _LOOP = 0.13
+_BULGE, _LABELLED_BULGE = 0.03, 0.3
 _MARGIN = 0.06
 _HEADING = 0.3
 _LEGEND = 0.35
@@ -50,6 +52,7 @@ class Arrow(NamedTuple):
     source: int
     target: int
     dashed: bool = False
+    label: str = ""
 
 
 @dataclass(frozen=True)
@@ -92,6 +95,7 @@ def graph_figure(panels: Sequence[Panel], width: float = 6.8) -> Figure:
 class _Arranged:
     def __init__(self, panel: Panel, width: float) -> None:
         self.panel = panel
+        self.joined = {(arrow.source, arrow.target) for arrow in panel.arrows}
         self.loops = {arrow.source: _free_direction(panel, arrow.source) for arrow in panel.arrows if _is_loop(arrow)}
         boxes = sorted(((*self._box(piece), piece) for piece in panel.pieces), key=lambda box: -box[1].imag)
         corners, self.size = pack([size for _, size, _ in boxes], width)
@@ -107,6 +111,9 @@ class _Arranged:
         for node, z in piece.positions.items():
             if node in self.loops:
                 discs.append((z + self.loops[node] * (self.panel.nodes[node].radius + _LOOP / 2), _LOOP / 2))
+        for arrow in self.panel.arrows:
+            if arrow.label and arrow.source in piece.positions:
+                discs.append((self._label_places(arrow, piece.positions)[0], Node(arrow.label).radius))
         left, right = min(z.real - r for z, r in discs), max(z.real + r for z, r in discs)
         bottom, top = min(z.imag - r for z, r in discs), max(z.imag + r for z, r in discs)
         lines = piece.caption.splitlines()
@@ -116,21 +123,47 @@ class _Arranged:
 
     def draw(self, axes: Axes, corner: complex) -> None:
         nodes, at = self.panel.nodes, {node: z + corner for node, z in self.positions.items()}
-        joined = {(arrow.source, arrow.target) for arrow in self.panel.arrows}
         for arrow in self.panel.arrows:
-            source, target = nodes[arrow.source], nodes[arrow.target]
-            if _is_loop(arrow):
-                path = _loop(at[arrow.source], source.radius, self.loops[arrow.source])
-            else:
-                both_ways = (arrow.target, arrow.source) in joined
-                path = _segment(at[arrow.source], source.radius, at[arrow.target], target.radius, both_ways)
-            axes.add_artist(_arrow(path, arrow.dashed, faint=not source.label))
+            axes.add_artist(_arrow(self._path(arrow, at), arrow.dashed, faint=not nodes[arrow.source].label))
+        self._label_arrows(axes, at)
         for index, z in at.items():
             axes.add_artist(_disc(z, nodes[index]))
             if nodes[index].label:
                 axes.text(z.real, z.imag, nodes[index].label, size=_FONT, ha="center", va="center_baseline", zorder=4)
         for z, caption in self.captions:
             axes.text((z + corner).real, (z + corner).imag, caption, size=_FONT, ha="center", va="bottom", color="0.25")
+
+    def _path(self, arrow: Arrow, at: Positions) -> Path:
+        source, target = self.panel.nodes[arrow.source], self.panel.nodes[arrow.target]
+        if _is_loop(arrow):
+            return _loop(at[arrow.source], source.radius, self.loops[arrow.source])
+        both_ways = (arrow.target, arrow.source) in self.joined
+        # Labels sit on their arrows, so two opposite ones must part further.
+        bulge = _LABELLED_BULGE if arrow.label else _BULGE
+        return _segment(at[arrow.source], source.radius, at[arrow.target], target.radius, both_ways, bulge)
+
+    def _label_places(self, arrow: Arrow, at: Positions) -> list[complex]:
+        """Beyond a loop, or at points along an arrow, the best first."""
+        if _is_loop(arrow):
+            distance = self.panel.nodes[arrow.source].radius + _LOOP + Node(arrow.label).radius
+            return [at[arrow.source] + self.loops[arrow.source] * distance]
+        curve = BezierSegment(self._path(arrow, at).vertices)
+        return [complex(*curve(share)) for share in (0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74, 0.18)]
+
+    def _label_arrows(self, axes: Axes, at: Positions) -> None:
+        """Each label takes the place on its arrow that is clearest of nodes, other arrows and earlier labels."""
+        labelled = sorted((arrow for arrow in self.panel.arrows if arrow.label), key=_is_loop, reverse=True)
+        places = {arrow: self._label_places(arrow, at) for arrow in labelled}
+        taken = [(z, self.panel.nodes[node].radius) for node, z in at.items()]
+        for arrow in labelled:
+            radius = Node(arrow.label).radius
+            crossing = [z for other in labelled if other is not arrow for z in places[other]]
+            gaps = [min(abs(z - centre) - size - radius for centre, size in taken) for z in places[arrow]]
+            strays = [min([radius, *(abs(z - other) for other in crossing)]) for z in places[arrow]]
+            place = places[arrow][int(np.argmax(4 * np.minimum(gaps, 0) + strays))]
+            taken.append((place, radius))
+            box = {"facecolor": "white", "edgecolor": "none", "pad": 0.8}
+            axes.text(place.real, place.imag, arrow.label, size=_FONT, ha="center", va="center", bbox=box, zorder=2.5)
 
 
 def _is_loop(arrow: Arrow) -> bool:
@@ -140,9 +173,10 @@ def _is_loop(arrow: Arrow) -> bool:
 def _free_direction(panel: Panel, node: int) -> complex:
     """The direction farthest from the node's other edges, upwards where there is room."""
     at = next(piece.positions for piece in panel.pieces if node in piece.positions)
-    taken = [at[a + b - node] - at[node] for a, b, _ in panel.arrows if a != b and node in (a, b)]
+    taken = [at[a + b - node] - at[node] for a, b, *_ in panel.arrows if a != b and node in (a, b)]
     directions = 1j * np.exp(2j * pi * np.arange(48) / 48)
-    clearance = abs(np.angle(directions[:, None] / np.array(taken))).min(axis=1, initial=0.7)
+    enough = pi if any(arrow.label for arrow in panel.arrows) else 0.7
+    clearance = abs(np.angle(directions[:, None] / np.array(taken))).min(axis=1, initial=enough)
     return complex(directions[clearance.round(3).argmax()])
 
 
@@ -151,11 +185,11 @@ def _path(*points: complex) -> Path:
     return Path([(z.real, z.imag) for z in points], [Path.MOVETO, *[code] * (len(points) - 1)])
 
 
-def _segment(start: complex, start_radius: float, end: complex, end_radius: float, bent: bool) -> Path:
+def _segment(start: complex, start_radius: float, end: complex, end_radius: float, bent: bool, bulge: float) -> Path:
     ahead = (end - start) / abs(end - start)
     turn = np.exp(0.4j * bent)
     start, end = start + ahead * turn * start_radius, end - ahead / turn * end_radius
-    return _path(start, (start + end) / 2 + 0.03j * ahead * bent, end)
+    return _path(start, (start + end) / 2 + 1j * bulge * ahead * bent, end)
 
 
 def _loop(centre: complex, radius: float, direction: complex) -> Path:

@@ -30,6 +30,7 @@ from enumerator.repeated.check import Check, Path
 from enumerator.repeated.classes import behaviour
 from enumerator.repeated.punishment import Punishment
 from enumerator.repeated.verdicts import NOTIONS, Verdict, Violation
+from enumerator.repeated.words.rules import readable_rule
 
 _LISTED_STATES = 3
 _LISTED_ACTIONS = 4
@@ -73,6 +74,11 @@ class CheckView(View[Check]):
         check = self.result
         names = (excerpt(line, 70) for line in map(str, phrases.Namer(check.repeated).profile(check.strategies)))
         facts = [*phrases.repeated_facts(check.repeated), *(("Strategy", name) for name in names)]
+        rules = [readable_rule(check.repeated, player, digits) for player, digits in enumerate(check.strategies)]
+        if len(set(rules)) == 1:
+            facts += [("Rule", rules[0])] * bool(rules[0])
+        else:
+            facts += [(f"Rule {player}", rule) for player, rule in enumerate(rules, start=1) if rule]
         # Only the best price counts as cooperation, so a pricing game's cycles are classed by their Δ instead.
         behaviour_label = "" if profit_scale(check.repeated.game) else phrases.behaviour_label(check.cooperation)
         if classes := ", ".join(filter(None, (check.symmetry, behaviour_label))):

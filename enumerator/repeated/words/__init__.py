@@ -1,0 +1,1 @@
+"""Strategies in words: as rules with wildcards, as letters and pairs, and as automata."""
