@@ -23,4 +23,5 @@ from .errors import Undecided as Undecided
 from .game.game import Game as Game
 from .game.sources.constructors import from_arrays as from_arrays
 from .game.sources.constructors import from_function as from_function
+from .game.sources.constructors import from_states as from_states
 from .game.sources.load import load as load

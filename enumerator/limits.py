@@ -9,6 +9,7 @@ DEGREE = 32
 TERMS = 2_000
 PARAMETERS = 100
 OUTCOMES = 100_000
+BRANCHES = 1_000_000  # in a game with states: the next states of every outcome of every state
 GRID_POINTS = 10_000
 
 # Time, in seconds. Both are defaults that users can change.
@@ -24,6 +25,7 @@ EXPLORING_CANDIDATES = 500  # each needs its own linear solve over polynomials
 EXPLORING_STATES = 16  # the largest such solve, and the largest closed-form distribution
 EXPLORING_NUMERIC_STATES = 256
 RESPONSE_OPPONENTS = 1_000
+WEAK_RESPONSES = 20_000  # pairs of an opponent and a response; each needs its own Q-values
 
 # `count` and `find`.
 CORES = 50_000_000  # six actions each have 48,541,356

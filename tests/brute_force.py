@@ -116,3 +116,140 @@ class BruteForce:
 def digits(strategies):
     """From the product's strings to tuples."""
     return tuple(tuple(map(int, text.split(",") if "," in text else text)) for text in strategies)
+
+
+class World:
+    """Any environment. `rules[state]` maps each tuple of actions to a list of (chance, payoffs, next state).
+
+    `sees(player, state)` is what a strategy tells states apart by, or None where it has no digit. Digits are in the
+    order of those keys.
+    """
+
+    def __init__(self, rules, sees, deltas, epsilons=None, error=0, learner="q"):
+        self.rules, self.states, self.sees = rules, list(rules), sees
+        self.deltas, self.players = list(map(Fraction, deltas)), range(len(deltas))
+        self.epsilons, self.error, self.learner = epsilons or [0] * len(deltas), Fraction(error), learner
+        self.digits = [sorted({sees(i, s) for s in rules} - {None}) for i in self.players]
+
+    def count(self, player, state):
+        return max(outcome[player] for outcome in self.rules[state]) + 1
+
+    def strategies(self, player):
+        counts = {self.sees(player, state): self.count(player, state) for state in self.states}
+        return product(*(range(counts[key]) for key in self.digits[player]))
+
+    def intended(self, profile, player, state):
+        key = self.sees(player, state)
+        return 0 if key is None else profile[player][self.digits[player].index(key)]
+
+    def taken(self, player, state, action, explores):
+        """The chance of each action, when exploration comes first and an error after it."""
+        count, epsilon = self.count(player, state), Fraction(self.epsilons[player]) * explores
+        if count == 1:
+            return [1]
+        meant = [(1 - epsilon) * (a == action) + epsilon / count for a in range(count)]
+        return [p * (1 - self.error) + (1 - p) * self.error / (count - 1) for p in meant]
+
+    def step(self, profile, state, player=None, action=None):
+        """The branches from a state. All explore, except that `player` intends `action`."""
+        chances = [
+            self.taken(i, state, action if i == player else self.intended(profile, i, state), explores=i != player)
+            for i in self.players
+        ]
+        return [
+            (weight * chance, payoffs, following)
+            for outcome, branches in self.rules[state].items()
+            if (weight := prod(own[a] for own, a in zip(chances, outcome, strict=True)))
+            for chance, payoffs, following in branches
+        ]
+
+    def discount(self, player, following):
+        return self.deltas[player]
+
+    def q_values(self, profile, player):
+        """A list of Q-values for each state."""
+        matrix = [[int(a == b) for b in self.states] for a in self.states]
+        rewards = [0] * len(self.states)
+        for s, state in enumerate(self.states):
+            greedy = (player, self.intended(profile, player, state)) if self.learner == "q" else ()
+            for chance, payoffs, following in self.step(profile, state, *greedy):
+                matrix[s][self.states.index(following)] -= self.discount(player, following) * chance
+                rewards[s] += chance * payoffs[player]
+        value = dict(zip(self.states, solve(matrix, rewards), strict=True))
+        return {
+            state: [
+                sum(
+                    chance * (payoffs[player] + self.discount(player, following) * value[following])
+                    for chance, payoffs, following in self.step(profile, state, player, action)
+                )
+                for action in range(self.count(player, state))
+            ]
+            for state in self.states
+        }
+
+    def responds(self, profile, player, weak=False):
+        return all(
+            row[own] > value or (weak and row[own] == value)
+            for state, row in self.q_values(profile, player).items()
+            for own in [self.intended(profile, player, state)]
+            for action, value in enumerate(row)
+            if action != own
+        )
+
+    def is_absorbing(self, profile, weak=False):
+        return all(self.responds(profile, player, weak) for player in self.players)
+
+    def absorbing(self, weak=False):
+        return {p for p in product(*map(self.strategies, self.players)) if self.is_absorbing(p, weak)}
+
+    def shares(self, profile, restart):
+        """Each state's share of the time, if play returns to the first state with a small chance in each round."""
+        balance = [[int(a == b) for b in self.states] for a in self.states]
+        for s, state in enumerate(self.states):
+            for chance, _, following in self.step(profile, state):
+                balance[self.states.index(following)][s] -= (1 - restart) * chance
+        return solve(balance, [restart] + [0] * (len(self.states) - 1))
+
+
+def with_memory(rules, memories, view="joint"):
+    """`World`'s rules and sight, when rounds are remembered. A player's action a is the same in every state.
+
+    Action 1 is the one that the `count` view counts.
+    """
+    states = {(state, ()) for state in rules}
+    for _ in range(max(memories)):
+        states = {(to, (*past, o)) for s, past in states for o, branches in rules[s].items() for _, _, to in branches}
+    extended = {
+        (state, past): {
+            outcome: [(chance, paid, (to, (*past, outcome)[1:])) for chance, paid, to in branches]
+            for outcome, branches in rules[state].items()
+        }
+        for state, past in sorted(states)
+    }
+
+    def sees(player, state):
+        recalled = state[1][max(memories) - memories[player] :]
+        pairs = [(o[player], o[:player] + o[player + 1 :]) for o in recalled]
+        shown = [{"joint": (a, b), "own": a, "others": b, "count": (a, b.count(1))}[view] for a, b in pairs]
+        return state[0], tuple(shown)
+
+    return extended, sees
+
+
+def one_state(payoffs):
+    return {0: {outcome: [(1, paid, 0)] for outcome, paid in payoffs.items()}}
+
+
+def in_turns(payoffs, memories):
+    """`World`'s rules and sight, for two players who move in turn. A state is the mover and the last moves."""
+    counts, length, rules = [max(column) + 1 for column in zip(*payoffs, strict=True)], max(*memories, 1), {}
+    for mover in (0, 1):
+        owners = [(mover + 1 + age) % 2 for age in range(length)][::-1]
+        for moves in product(*(range(counts[owner]) for owner in owners)):
+            rules[mover, moves] = {
+                (0, a) if mover else (a, 0): [
+                    (1, payoffs[(moves[-1], a) if mover else (a, moves[-1])], (1 - mover, (*moves[1:], a)))
+                ]
+                for a in range(counts[mover])
+            }
+    return rules, lambda player, state: state[1][length - memories[player] :] if state[0] == player else None

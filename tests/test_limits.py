@@ -17,6 +17,8 @@ ROWS = {
     "Parameters; players": "PARAMETERS PLAYERS OUTCOMES",
     "Rows and cells": "CSV_ROWS CSV_CELLS",
     "Visits to a tree's leaves": "LEAF_VISITS",
+    "Next states, over all": "BRANCHES",
+    "Pairs of an opponent and a response": "WEAK_RESPONSES",
     "Points of a `--vary` grid": "GRID_POINTS",
     "All | States": "STATES",
     "Candidate profiles": "CANDIDATES",

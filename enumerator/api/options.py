@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, TypedDict, TypeVar, Unpack
 
 from enumerator import limits
-from enumerator.algebra.polynomials import EPSILON
+from enumerator.algebra.polynomials import DELTA
 from enumerator.budget import Budget, Progress
 from enumerator.errors import InputError
 from enumerator.game.assumptions import Values
 from enumerator.game.game import Game
-from enumerator.game.sources.load import Source, load
+from enumerator.game.sources.load import ErrorRate, Source, Unequal, load
+from enumerator.game.states import require_one_state
 
 if TYPE_CHECKING:
-    from enumerator.repeated.game import Learner, RepeatedGame
+    from enumerator.repeated.game import Learner, RepeatedGame, View
 
 _Item = TypeVar("_Item")
 
@@ -23,6 +25,7 @@ class GameOptions(TypedDict, total=False):
     assume: str | Iterable[str]
     at: Values
     actions: int | None
+    players: int | None
     timeout: float
     max_time: float
     jobs: int
@@ -30,27 +33,21 @@ class GameOptions(TypedDict, total=False):
 
 
 class RepeatedOptions(GameOptions, total=False):
-    memory: int
+    memory: int | str | Sequence[int] | None
     explore: bool
     learner: Learner
+    weak: bool
+    turns: bool
+    view: View
+    unequal: Unequal
+    error: ErrorRate
 
 
-def prepare(
-    game: Source,
-    settings: Sequence[str] = (),
-    /,
-    *,
-    assume: str | Iterable[str] = (),
-    at: Values = "",
-    actions: int | None = None,
-    timeout: float = limits.TIMEOUT,
-    max_time: float = limits.MAX_TIME,
-    jobs: int = 1,
-    progress: Progress | None = None,
-) -> tuple[Game, Budget]:
-    """`settings` are the names, besides the game's own, that `at` may give."""
-    budget = Budget(timeout, max_time, jobs, progress)
-    return load(game, assume=assume, at=at, actions=actions, settings=settings), budget
+def prepare(game: Source, settings: Sequence[str] = (), /, **options: Unpack[GameOptions]) -> tuple[Game, Budget]:
+    """For a command on one payoff table. `settings` are the names, besides the game's own, that `at` may give."""
+    loaded, budget = _prepare(game, settings, False, None, **options)
+    require_one_state(loaded, "This command")
+    return loaded, budget
 
 
 def prepare_repeated(
@@ -58,21 +55,53 @@ def prepare_repeated(
     settings: Sequence[str] = (),
     /,
     *,
-    memory: int = 1,
+    memory: int | str | Sequence[int] | None = None,
     explore: bool = False,
     learner: Learner = "q",
+    weak: bool = False,
+    turns: bool = False,
+    view: View = "joint",
+    unequal: Unequal = False,
+    error: ErrorRate = None,
     **options: Unpack[GameOptions],
 ) -> tuple[RepeatedGame, Budget]:
-    from enumerator.repeated.game import repeat
+    from enumerator.repeated.repeat import repeat
 
-    loaded, budget = prepare(game, settings, **options)
-    return repeat(loaded, budget, memory, learner, explore), budget
+    loaded, budget = _prepare(game, settings, unequal, error, **options)
+    return repeat(loaded, budget, memory, learner, explore, weak=weak, turns=turns, view=view), budget
+
+
+def _prepare(
+    game: Source,
+    settings: Sequence[str],
+    unequal: Unequal,
+    error: ErrorRate,
+    /,
+    *,
+    assume: str | Iterable[str] = (),
+    at: Values = "",
+    actions: int | None = None,
+    players: int | None = None,
+    timeout: float = limits.TIMEOUT,
+    max_time: float = limits.MAX_TIME,
+    jobs: int = 1,
+    progress: Progress | None = None,
+) -> tuple[Game, Budget]:
+    budget = Budget(timeout, max_time, jobs, progress)
+    loaded = load(
+        game, assume=assume, at=at, actions=actions, players=players, unequal=unequal, error=error, settings=settings
+    )
+    return loaded, budget
 
 
 def varying(vary: str | Sequence[str], options: RepeatedOptions) -> RepeatedOptions:
-    """To vary ε is to explore."""
-    named = {text.partition("=")[0].strip().lower() for text in several(vary)}
-    return options | {"explore": True} if named & {EPSILON, "ε"} else options
+    """To vary ε is to explore, and to vary one player's rate gives each its own."""
+    named = [text.partition("=")[0].strip().lower() for text in several(vary)]
+    if any(re.fullmatch("(epsilon|ε)[0-9]*", name) for name in named):
+        options = options | {"explore": True}
+    own = [name for name in named if name[-1:].isdigit()]
+    given = options.get("unequal", False)
+    return options | {"unequal": [*([DELTA] * given if isinstance(given, bool) else given), *own]}
 
 
 def several(given: str | Sequence[_Item]) -> Sequence[str | _Item]:

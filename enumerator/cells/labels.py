@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from math import prod
 from typing import Literal, NamedTuple, get_args
 
 from enumerator import limits
@@ -12,6 +13,7 @@ from enumerator.algebra.numbers import Point
 from enumerator.cells.numbering import has_paper_regions, paper_number
 from enumerator.census.census import absorbing_plays
 from enumerator.errors import InputError, Undecided, unknown
+from enumerator.networks.response_map import require_whole_views, strategy_counts
 from enumerator.networks.responses import Edge, all_queries, responses
 from enumerator.repeated.game import RepeatedGame
 from enumerator.repeated.profiles import Domain, write_profiles
@@ -21,6 +23,7 @@ By = Literal["network", "equilibria"]
 Strategies = tuple[str, ...]
 
 SMALL_STATES = 4  # two actions each, at memory one
+_FEW_PROFILES = 256
 
 
 class Group(NamedTuple):
@@ -84,6 +87,8 @@ def contains(domain: Domain, point: Point) -> bool:
 
 def has_networks(repeated: RepeatedGame) -> bool:
     """Whether there are few enough opponents to find every response's conditions."""
+    if repeated.weak:
+        return False  # the domains of tied responses overlap, and so make no cells
     try:
         all_queries(repeated)
     except InputError:
@@ -93,13 +98,26 @@ def has_networks(repeated: RepeatedGame) -> bool:
 
 def is_small(repeated: RepeatedGame) -> bool:
     """Whether the game is of the paper's size, so that z3 can find its cells with every parameter free."""
-    return repeated.states <= SMALL_STATES and has_networks(repeated)
+    digits = max(len(player.representatives) for player in repeated.players)
+    return digits <= SMALL_STATES and has_networks(repeated)
+
+
+def has_few_cells(repeated: RepeatedGame) -> bool:
+    """Whether that holds for the cells by equilibria, which need no best responses."""
+    profiles = prod(strategy_counts(repeated))
+    return is_small(repeated) or (bool(repeated.extensions) and profiles <= _FEW_PROFILES)
 
 
 def choose(by: By | None, repeated: RepeatedGame) -> By:
     """By default, the finer partition in a small game."""
     if by is not None and by not in get_args(By):
         raise unknown("partition", by, get_args(By))
+    if by == "network":
+        require_whole_views(repeated)
+    if by == "network" and repeated.weak:
+        raise InputError(
+            "With --weak an opponent has several responses, so there is no one network. Use --by equilibria."
+        )
     if by == "network" and not has_networks(repeated):
         raise InputError(
             f"This game has more than {limits.RESPONSE_OPPONENTS:,} opponents to respond to, which is the limit for "

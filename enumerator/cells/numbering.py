@@ -21,7 +21,8 @@ _NUMBERS = {
 def in_paper_setting(repeated: RepeatedGame) -> bool:
     """Whether it is a symmetric 2×2 game at memory one, without exploration."""
     game = repeated.game
-    return game.shape == (2, 2) and game.symmetric and repeated.memory == 1 and repeated.exploration.is_zero()
+    plain = not repeated.extensions and not repeated.noisy
+    return plain and game.shape == (2, 2) and game.symmetric and repeated.memory == 1
 
 
 def has_paper_regions(repeated: RepeatedGame, space: Space) -> bool:
@@ -40,7 +41,7 @@ def paper_number(repeated: RepeatedGame, point: Mapping[str, Fraction]) -> int:
     lowest, low, high, highest = sorted(own)
     p, r = ((payoff - lowest) / (highest - lowest) for payoff in (low, high))
     numbers = _NUMBERS.get((highest in own[::3], lowest in own[::3]), range(1, 13))
-    return numbers[_table_seven(p, r, evaluate(repeated.discount, point)) - 1]
+    return numbers[_table_seven(p, r, evaluate(repeated.players[0].discount, point)) - 1]
 
 
 def _table_seven(p: Fraction, r: Fraction, delta: Fraction) -> int:

@@ -5,13 +5,15 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from enumerator.algebra.conditions import Condition
-from enumerator.algebra.polynomials import Polynomial, make_ring, symbols, variable
+from enumerator.algebra.polynomials import DELTA, symbols, variable
 from enumerator.budget import Budget
 from enumerator.errors import InputError
 from enumerator.game.assumptions import fix, restrict
 from enumerator.game.expressions import Assumption, resolve_name
 from enumerator.game.game import RATES, Game
 from enumerator.game.ranges import Range, parse_range
+from enumerator.game.rates import with_names
+from enumerator.game.states import require_one_state
 from enumerator.geometry.polygons import Sheet
 from enumerator.repeated.game import RepeatedGame
 
@@ -63,7 +65,7 @@ def _known(game: Game) -> list[str]:
 
 
 def _free(game: Game, slider: str | None) -> list[str]:
-    return [name for name in game.free(RATES) if name != slider]
+    return [name for name in game.free(RATES) if name != slider and not (game.patient and name == DELTA)]
 
 
 def _normalised(game: Game, axes: Sequence[str], surplus: int, budget: Budget) -> Game:
@@ -121,10 +123,11 @@ def _axes(game: Game, names: Sequence[str], ranges: dict[str, Range]) -> tuple[R
 def _in_strengths(repeated: RepeatedGame) -> Game:
     """The game with R = 1, P = 0, T = 1 + Dg and S = −Dr."""
     game, cooperate = repeated.game, repeated.cooperate
+    require_one_state(game, "A diagram in Dg and Dr")
     if not (game.shape == (2, 2) and game.symmetric and repeated.linear and cooperate and len(set(cooperate)) == 1):
         raise InputError("Dg and Dr need a symmetric 2×2 game with linear payoffs and a cooperative action.")
     # Equations are solved for their last parameter, so the strengths come first and stay free.
-    game = _with_names(game, [*RATES, *STRENGTHS, *game.ring.names()])
+    game = with_names(game, [*RATES, *STRENGTHS, *game.ring.names()])
     c, d = cooperate[0], 1 - cooperate[0]
     t, r, p, s = (game.payoffs[game.index(outcome)][0] for outcome in ((d, c), (c, c), (d, d), (c, d)))
     gain, risk = (variable(game.ring, name) for name in STRENGTHS)
@@ -133,21 +136,3 @@ def _in_strengths(repeated: RepeatedGame) -> Game:
     if any(symbols(payoff) for payoff in (t, r, p, s)):
         return restrict(fix(replace(game, settings={}), {}, added), at=game.settings)
     raise InputError("Dg and Dr replace the payoffs, which must be free. Take the payoffs out of --at.")
-
-
-def _with_names(game: Game, names: Sequence[str]) -> Game:
-    ring = make_ring(dict.fromkeys(names))
-
-    def moved(polynomial: Polynomial) -> Polynomial:
-        return polynomial.project_to_context(ring)
-
-    return replace(
-        game,
-        ring=ring,
-        payoffs=tuple(tuple(map(moved, row)) for row in game.payoffs),
-        assumptions=tuple(
-            replace(a, condition=Condition(moved(a.condition.polynomial), a.condition.relation))
-            for a in game.assumptions
-        ),
-        bound={name: moved(image) for name, image in game.bound.items()},
-    )

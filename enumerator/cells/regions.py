@@ -8,9 +8,8 @@ from functools import cached_property
 from enumerator import limits
 from enumerator.algebra.intervals import Interval, solve
 from enumerator.algebra.numbers import Point
-from enumerator.algebra.polynomials import DELTA, EPSILON
 from enumerator.cells.faces import faces, is_flat, is_line, is_sheet, network_pieces
-from enumerator.cells.labels import By, Label, Labels, Strategies, choose, find_labels, is_small
+from enumerator.cells.labels import By, Label, Labels, Strategies, choose, find_labels, has_few_cells
 from enumerator.cells.pieces import Describer
 from enumerator.errors import InputError, Undecided
 from enumerator.geometry.polygons import Polygon, Sheet
@@ -52,7 +51,7 @@ class Cell:
         edges = [
             (player, edge.opponents, edge.response, edge.tied)
             for edge in self.edges
-            for player in (responders(repeated) if repeated.game.symmetric else [edge.player])
+            for player in (responders(repeated) if repeated.symmetric else [edge.player])
         ]
         return basins(tabulated(repeated, edges)) if edges else None
 
@@ -113,9 +112,9 @@ def _check_slice(labels: Labels, space: Space) -> None:
     """Past small games, the cells are too many for z3 to find one by one."""
     repeated, free = labels.repeated, space.names
     curved_allowed = repeated.memory <= 1 and labels.by == "equilibria"
-    if is_small(repeated) or len(free) <= (2 if curved_allowed or _linear(repeated, space) else 1):
+    if has_few_cells(repeated) or len(free) <= (2 if curved_allowed or _linear(repeated, space) else 1):
         return
-    payoffs = [name for name in free if name not in (DELTA, EPSILON)]
+    payoffs = [name for name in free if name not in repeated.game.rates]
     rates = [name for name in free if name not in payoffs]
     to_line = ",".join(f"{name}=…" for name in free if name != (rates or free)[0])
     to_plane = ",".join(f"{name}=…" for name in (*payoffs[2:], *rates))
@@ -128,11 +127,7 @@ def _check_slice(labels: Labels, space: Space) -> None:
 
 
 def _check_exploration(labels: Labels, space: Space) -> None:
-    if (
-        labels.by == "network"
-        and not labels.repeated.exploration.is_zero()
-        and len(space.names) > limits.EXPLORING_PARAMETERS
-    ):
+    if labels.by == "network" and labels.repeated.noisy and len(space.names) > limits.EXPLORING_PARAMETERS:
         example = ",".join(f"{name}=…" for name in space.names[: -limits.EXPLORING_PARAMETERS])
         raise InputError(
             f"With exploration, cells by network allow {limits.EXPLORING_PARAMETERS} free parameters, but "
@@ -193,5 +188,5 @@ def _intervals(pieces: Sequence[Piece], space: Space) -> tuple[Interval, ...]:
 
 def _linear(repeated: RepeatedGame, space: Space) -> bool:
     """Whether the space is a polygon, on which every Q-value is linear."""
-    rates_fixed = repeated.discount.is_constant() and repeated.exploration.is_constant()
+    rates_fixed = not set(space.names) & set(repeated.game.rates)
     return rates_fixed and is_sheet(space) and repeated.linear

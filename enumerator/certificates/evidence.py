@@ -36,8 +36,8 @@ def statement(repeated: RepeatedGame, space: Space) -> dict[str, Any]:
         "payoffs": [[write(payoff) for payoff in row] for row in game.payoffs],
         "parameters": space.names,
         "assumptions": [str(assumption) for assumption in space.assumptions],
-        "delta": write(repeated.discount),
-        "epsilon": write(repeated.exploration),
+        "delta": write(repeated.players[0].discount),
+        "epsilon": write(repeated.players[0].exploration),
         "memory": repeated.memory,
         "learner": repeated.learner,
     }
@@ -79,7 +79,7 @@ class Evidence:
 
     def rows(self, play: Play, states: Sequence[int]) -> list[tuple[int, int]]:
         """Each state with the row of its value."""
-        if not self.repeated.exploration.is_zero():
+        if self.repeated.noisy:
             return list(zip(states, self._solve(play, states), strict=True))
         rows = []
         for state in states:
@@ -133,10 +133,11 @@ class Evidence:
 
     def _value(self, q: Sequence[Value], player: int, outcome: int) -> tuple[str, str]:
         """A state's value from its Q-values, which share their denominator when players explore."""
+        own = self.repeated.players[player]
         numerator, denominator = q[self.game.outcomes[outcome][player]]
         if self.game.sarsa:
-            numerator += self.repeated.exploration / len(q) * sum(value.numerator - numerator for value in q)
-        denominator *= 1 - self.repeated.discount
+            numerator += own.exploration / len(q) * sum(value.numerator - numerator for value in q)
+        denominator *= 1 - own.discount
         scale = content(denominator.coeffs())
         return write(numerator / scale), write(denominator / scale)
 

@@ -22,14 +22,15 @@ from enumerator.repeated.game import RepeatedGame
 
 def check_certifiable(repeated: RepeatedGame, folder: Path) -> None:
     """Fail before the work, not after it."""
+    repeated.require_plain("A certificate")
     check_folder(folder)
-    if repeated.width > limits.CERTIFIED_OUTCOMES:
+    if repeated.environment.width > limits.CERTIFIED_OUTCOMES:
         raise InputError(
             f"A certificate covers at most {limits.CERTIFIED_OUTCOMES:,} outcomes, and this game has "
-            f"{repeated.width:,}. Use fewer actions, or drop --certificate."
+            f"{repeated.environment.width:,}. Use fewer actions, or drop --certificate."
         )
     candidates = check_size(repeated)
-    if not repeated.exploration.is_zero() and candidates > limits.CERTIFIED_EXPLORING_CANDIDATES:
+    if repeated.noisy and candidates > limits.CERTIFIED_EXPLORING_CANDIDATES:
         raise InputError(
             f"With exploration, a certificate covers at most {limits.CERTIFIED_EXPLORING_CANDIDATES:,} candidates, and "
             f"this game has {candidates:,}. Lower --memory, set epsilon to 0, or drop --certificate."

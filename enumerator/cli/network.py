@@ -8,7 +8,7 @@ from enumerator.cli.options import (
     budget_options,
     game_argument,
     limit_option,
-    repeated_options,
+    model_options,
     reported,
     stacked,
     vary_option,
@@ -29,7 +29,7 @@ move_options = stacked(
 @click.command()
 @reported()
 @game_argument()
-@repeated_options
+@model_options
 @move_options
 @vary_option("Give the basins on a grid of one parameter, such as delta=0.1:0.9:9.")
 @click.option("--graph", type=FILE, help="Write the best-response network as .graphml or .dot.")

@@ -21,6 +21,7 @@ Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
 
 UNDECIDED_STATUS = 3
+_LOADING_OPTIONS = ("assume", "at", "actions", "players", "error")
 
 
 @dataclass
@@ -64,10 +65,18 @@ narrowing_options = stacked(
         help='Fix some or all parameters: "T=5,R=3,delta=0.9".',
     ),
     click.option("--actions", type=int, metavar="K", help="The number of actions in a generated game."),
+    click.option("--players", type=int, metavar="N", help="The number of players in a generated game."),
 )
 
-repeated_options = stacked(
-    click.option("--memory", default=1, show_default=True, help="The rounds that a strategy remembers."),
+model_options = stacked(
+    click.option(
+        "--memory",
+        metavar="M[,M]",
+        help="The rounds that a strategy remembers, for all players or for each.  [default: 1; 0 with states]",
+    ),
+    click.option("--turns", is_flag=True, help="The players move in turn, and --memory counts moves."),
+    click.option("--unequal", is_flag=True, help="Give each player its own discount factor: delta1, delta2."),
+    click.option("--error", metavar="E", help="The chance that an action is replaced by another: a number or a name."),
     click.option("--explore", is_flag=True, help="Keep the exploration rate epsilon symbolic."),
     click.option(
         "--learner",
@@ -77,6 +86,16 @@ repeated_options = stacked(
         help="Back up the maximum (q) or the epsilon-greedy mean (sarsa).",
     ),
 )
+
+view_option = click.option(
+    "--view",
+    type=click.Choice(["joint", "others", "own", "count"], case_sensitive=False),
+    default="joint",
+    show_default=True,
+    help="What a strategy sees of each remembered round.",
+)
+weak_option = click.option("--weak", is_flag=True, help="Count ties as best responses: subgame-perfect profiles.")
+repeated_options = stacked(model_options, view_option, weak_option)
 
 limit_option = click.option(
     "--limit",
@@ -97,8 +116,9 @@ def game_argument(*settings: str) -> Decorator:
 
     def decorate(command: Command) -> Command:
         @wraps(command)
-        def run(game: str, assume: tuple[str, ...], at: str, actions: int | None, **options: Any) -> Any:
-            return command(enumerator.load(game, assume=assume, at=at, actions=actions, settings=settings), **options)
+        def run(game: str, **options: Any) -> Any:
+            loading = {name: options.pop(name) for name in _LOADING_OPTIONS if name in options}
+            return command(enumerator.load(game, settings=settings, **loading), **options)
 
         return stacked(click.argument("game"), narrowing_options)(run)
 

@@ -9,7 +9,6 @@ from fractions import Fraction
 from enumerator.algebra.conditions import Condition
 from enumerator.algebra.polynomials import (
     DELTA,
-    EPSILON,
     constant,
     substitute,
     symbols,
@@ -41,6 +40,11 @@ def restrict(game: Game, assume: Iterable[str] = (), at: Values = "", settings: 
 
 def fix(game: Game, values: Mapping[str, Fraction], added: Sequence[Assumption] = ()) -> Game:
     """Substitute numbers and equations. Unlike `restrict`, this needs no solver and checks only the obvious."""
+    if DELTA in values and DELTA not in game.bound:
+        if game.patient and values[DELTA] != 1:
+            raise InputError(f"delta is given two values, 1 and {values[DELTA]}. Keep one.")
+        if values[DELTA] == 1:
+            game, values = replace(game, patient=True), {name: values[name] for name in values if name != DELTA}
     equations = []
     for name, value in values.items():
         difference = variable(game.ring, name) - constant(game.ring, value)
@@ -50,21 +54,28 @@ def fix(game: Game, values: Mapping[str, Fraction], added: Sequence[Assumption] 
     _check_rates(game)
     inequalities = [*game.assumptions, *(a for a in added if a.condition.relation != "=")]
     reduced = (_reduce(game, assumption) for assumption in inequalities)
-    return replace(
+    game = replace(
         game,
         payoffs=tuple(tuple(map(game.reduce, row)) for row in game.payoffs),
         assumptions=tuple(a for a in reduced if not a.condition.polynomial.is_constant()),
     )
+    if game.patient and (DELTA in game.assumed or DELTA in game.bound):
+        raise InputError("delta=1 stands for the limit, so no assumption may be about delta. Drop one of the two.")
+    return game
 
 
 def parse_values(at: Values, known: Iterable[str]) -> dict[str, Fraction]:
-    pairs = _split(at) if isinstance(at, str) else [(name, str(value)) for name, value in at.items()]
     values: dict[str, Fraction] = {}
-    for typed, text in pairs:
+    for typed, text in typed_values(at):
         name, value = resolve_name(typed, known), parse_number(text)
         if values.setdefault(name, value) != value:
             raise InputError(f"{name} is given two values, {values[name]} and {value}. Keep one.")
     return values
+
+
+def typed_values(at: Values) -> list[tuple[str, str]]:
+    """Each name with its value, as they were typed."""
+    return _split(at) if isinstance(at, str) else [(name, str(value)) for name, value in at.items()]
 
 
 def _split(text: str) -> list[tuple[str, str]]:
@@ -99,10 +110,13 @@ def _reduce(game: Game, assumption: Assumption) -> Assumption:
 
 
 def _check_rates(game: Game) -> None:
-    if not 0 < game.fixed.get(DELTA, 0.5) < 1:
-        raise InputError(f"delta must lie in (0, 1), that is 0 < delta < 1, but it is {game.fixed[DELTA]}.")
-    if not 0 <= game.fixed.get(EPSILON, 0) <= 1:
-        raise InputError(f"epsilon must lie in [0, 1], but it is {game.fixed[EPSILON]}.")
+    discounts = {DELTA, *game.rate_names(DELTA)}
+    for name, value in ((name, game.fixed[name]) for name in game.rates if name in game.fixed):
+        if name in discounts and not 0 < value < 1:
+            limit = " For the limit, give all players one delta, and use --at delta=1." * (value == 1)
+            raise InputError(f"{name} must lie in (0, 1), that is 0 < {name} < 1, but it is {value}.{limit}")
+        if not 0 <= value <= 1:
+            raise InputError(f"{name} must lie in [0, 1], but it is {value}.")
 
 
 def _check_consistent(game: Game) -> None:

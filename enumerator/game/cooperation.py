@@ -1,7 +1,17 @@
 """Which outcome counts as everyone cooperating."""
 
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from enumerator.algebra.polynomials import Polynomial
 from enumerator.budget import Budget
 from enumerator.game.game import Game, Outcome
+from enumerator.game.states import StochasticGame
+
+if TYPE_CHECKING:
+    from enumerator.smt.space import Space
 
 
 def common_outcomes(game: Game) -> list[Outcome]:
@@ -12,12 +22,30 @@ def common_outcomes(game: Game) -> list[Outcome]:
 
 
 def cooperative_outcome(game: Game, budget: Budget) -> Outcome | None:
-    """The stated one, or else the common action that the assumptions rank above the others for everyone."""
+    """The stated one, or else the common action that the assumptions rank above the others for everyone.
+
+    In a game with states, those that rank an action first must agree.
+    """
     if game.cooperate is not None:
         return game.cooperate
     space = game.space(budget)
-    common = {outcome: game.payoffs[game.index(outcome)] for outcome in common_outcomes(game)}
+    ranked = {_best(common, space) for common in _common_payoffs(game)} - {None}
+    return ranked.pop() if len(ranked) == 1 else None
 
+
+def _common_payoffs(game: Game) -> Iterator[dict[Outcome, Sequence[Polynomial]]]:
+    """For each state that offers a choice among them."""
+    common = common_outcomes(game)
+    if not isinstance(game, StochasticGame):
+        yield {outcome: game.payoffs[game.index(outcome)] for outcome in common}
+        return
+    for table in dict.fromkeys(game.tables):
+        lotteries = dict(zip(table.outcomes, table.lotteries, strict=True))
+        if len(offered := [outcome for outcome in common if outcome in lotteries]) > 1:
+            yield {outcome: game.mean(lotteries[outcome])[0] for outcome in offered}
+
+
+def _best(common: dict[Outcome, Sequence[Polynomial]], space: Space) -> Outcome | None:
     def beats(outcome: Outcome, other: Outcome) -> bool:
         return all(space.sign(a - b) == 1 for a, b in zip(common[outcome], common[other], strict=True))
 

@@ -108,6 +108,10 @@ def resolve_name(typed: str, known: Iterable[str]) -> str:
     return matches[0]
 
 
+def is_one_of(typed: str, names: Iterable[str]) -> bool:
+    return _spell(typed.strip().translate(_SPELLINGS)).lower() in map(str.lower, names)
+
+
 def _spell(name: str) -> str:
     """A Greek letter's name in Latin letters."""
     if not re.match("[α-ωΑ-Ω]", name):

@@ -63,6 +63,16 @@ class Game:
     """Whether the actions are prices, so that reports give the profit gain Δ."""
     nash_profit: Fraction | None = None
     """The one-shot Nash payoff of the continuous market from which a pricing game's prices are drawn."""
+    monopoly_profit: Fraction | None = None
+    """Each firm's mean in that market, at the prices that maximise their sum. Those need not be among the actions."""
+    turns: bool = False
+    """Whether the game is meant to be played with moves in turn."""
+    unequal: tuple[str, ...] = ()
+    """The `RATES` of which each player has its own: `delta1`, `delta2` and so on."""
+    error: str | None = None
+    """The name of the chance that an intended action is replaced by another."""
+    patient: bool = False
+    """Whether δ tends to 1. It then stays symbolic."""
 
     @property
     def players(self) -> range:
@@ -92,10 +102,33 @@ class Game:
                     deviation = (*outcome[:player], action, *outcome[player + 1 :])
                     yield self.payoffs[self.index(deviation)][player] - payoffs[player]
 
+    def rate_names(self, rate: str) -> tuple[str, ...]:
+        """Each player's name for one of `RATES`."""
+        return tuple(f"{rate}{player + 1}" if rate in self.unequal else rate for player in self.players)
+
+    def rate(self, rate: str, player: int) -> Polynomial:
+        return self.parameter(self.rate_names(rate)[player])
+
+    @cached_property
+    def error_rate(self) -> Polynomial:
+        return self.parameter(self.error) if self.error else self.ring.constant(0)
+
+    @cached_property
+    def rates(self) -> tuple[str, ...]:
+        """The names of every discount factor, exploration rate and error rate."""
+        own = (name for rate in RATES for name in (rate, *self.rate_names(rate)))
+        return (*dict.fromkeys(own), *filter(None, [self.error]))
+
+    @cached_property
+    def assumed(self) -> set[str]:
+        """The free names that an assumption or an equation is about."""
+        polynomials = [*(a.condition.polynomial for a in self.assumptions), *self.bound.values()]
+        return {name for polynomial in polynomials for name in symbols(polynomial)}
+
     @cached_property
     def parameters(self) -> tuple[str, ...]:
-        """The free parameters, other than δ and ε."""
-        return tuple(name for name in self.ring.names() if name not in RATES and name not in self.bound)
+        """The free parameters, other than the `rates`."""
+        return tuple(name for name in self.ring.names() if name not in self.rates and name not in self.bound)
 
     @cached_property
     def fixed(self) -> dict[str, Fraction]:
@@ -119,7 +152,9 @@ class Game:
         return self.reduce(variable(self.ring, name))
 
     def reduce(self, polynomial: Polynomial) -> Polynomial:
-        """A polynomial of the game's ring, with the bound parameters replaced."""
+        """The polynomial in the game's ring, with the bound parameters replaced."""
+        if polynomial.context() is not self.ring:
+            polynomial = polynomial.project_to_context(self.ring)
         return substitute(polynomial, self.bound)
 
     def numeric_payoffs(self, purpose: str) -> list[tuple[Fraction, ...]]:
@@ -137,24 +172,26 @@ class Game:
 
     def without_rate(self, name: str) -> Game:
         """The game with δ or ε free again. No payoff uses them, so nothing else changes."""
-        return replace(self, bound={other: image for other, image in self.bound.items() if other != name})
+        bound = {other: image for other, image in self.bound.items() if other != name}
+        return replace(self, bound=bound, patient=self.patient and name != DELTA)
 
     def require_fixed(self, names: Iterable[str], purpose: str) -> None:
         wanted = set(names)
+        if self.patient and DELTA in wanted:
+            raise InputError(f"{purpose} needs a number for delta, and 1 stands for a limit. Give one below 1.")
         if free := [name for name in self.free(RATES) if name in wanted]:
             example = ",".join(f"{name}=…" for name in free)
             raise InputError(f'{purpose} needs a number for {", ".join(free)}. Add --at "{example}".')
 
     def free(self, rates: Iterable[str] = ()) -> tuple[str, ...]:
-        """The free parameters, then those of δ and ε that are free and either asked for or assumed about."""
-        used = {name for a in self.assumptions for name in symbols(a.condition.polynomial)}
-        used |= {name for image in self.bound.values() for name in symbols(image)} | set(rates)
-        return (*self.parameters, *(name for name in RATES if name in used and name not in self.bound))
+        """The free parameters, then the free rates that are asked for or assumed about, and a free error rate."""
+        used = {*self.assumed, *(name for rate in rates for name in self.rate_names(rate)), self.error}
+        return (*self.parameters, *(name for name in self.rates if name in used and name not in self.bound))
 
     def constraints(self, rates: Iterable[str] = ()) -> list[Assumption]:
         """The assumptions, and the open unit interval for each rate in use that is not a number."""
         constraints = list(self.assumptions)
-        for name in RATES:
+        for name in self.rates:
             if name not in self.fixed and (name in self.bound or name in self.free(rates)):
                 rate, chain = self.parameter(name), f"0 < {name} < 1"
                 constraints.append(Assumption(Condition(rate), f"0 < {name}", chain))
@@ -173,5 +210,5 @@ class Game:
         for name, image in self.bound.items():
             if name not in self.fixed and set(symbols(image)) <= rational.keys():
                 point[name] = evaluate(image, rational)
-        order = (*self.ring.names()[len(RATES) :], *RATES)
+        order = (*(name for name in self.ring.names() if name not in self.rates), *self.rates)
         return {name: point[name] for name in order if name in point}

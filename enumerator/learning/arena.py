@@ -15,6 +15,7 @@ from enumerator.repeated.game import Integers, RepeatedGame
 
 def float_payoffs(repeated: RepeatedGame, discount: Fraction) -> Floats:
     """`[outcome, player]`."""
+    repeated.require_plain("Learning")
     exact = repeated.game.numeric_payoffs("Learning")
     if max(abs(payoff) for row in exact for payoff in row) / (1 - discount) > limits.MAGNITUDE or float(discount) == 1:
         raise InputError(
@@ -37,9 +38,9 @@ class Arena:
         states, self._offsets = np.arange(repeated.states)[:, None], np.cumsum((0, *self.shape))
         self._rows = np.zeros((repeated.states, players), ROW)
         self._rows["first"] = states * self._offsets[-1] + self._offsets[:-1]
-        self._rows["shifted"] = states * repeated.width % repeated.states * players
+        self._rows["shifted"] = repeated.environment.successors[:, :1] * players
         self._moves = np.zeros(self.payoffs.shape, MOVE)
-        self._moves["payoff"], self._moves["action"] = self.payoffs, repeated.actions
+        self._moves["payoff"], self._moves["action"] = self.payoffs, repeated.environment.actions[0]
 
     def session(self, settings: Settings, random: np.random.Generator, start: Integers | None = None) -> Session:
         """From a uniformly random state. `start[state, player]` gives the first batch's strategies."""

@@ -14,7 +14,8 @@ from enumerator.game.ranges import grid_points, parse_ranges
 from enumerator.learning.arena import float_payoffs
 from enumerator.learning.jobs import Plan, with_epsilon
 from enumerator.learning.settings import COUNTS, NUMBERS, Algorithm, make_settings
-from enumerator.repeated.game import Learner, repeat
+from enumerator.repeated.game import Learner
+from enumerator.repeated.repeat import repeat
 
 JUDGED_EXPLORING_STATES = 64  # past this, one exact verdict with exploration takes seconds
 

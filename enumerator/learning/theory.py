@@ -10,8 +10,9 @@ import numpy as np
 from enumerator import limits
 from enumerator.budget import Budget
 from enumerator.networks.basins import basins
-from enumerator.networks.policy_iteration import Flags, Responder
+from enumerator.networks.policy_iteration import Responder
 from enumerator.networks.response_map import response_map, strategy_counts
+from enumerator.repeated.environment import Flags
 from enumerator.repeated.game import Integers, RepeatedGame
 
 BASIN_OPPONENTS = 100_000  # about a second's work; `network` goes further

@@ -1,6 +1,6 @@
 """Following a map from one point."""
 
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Iterable
 
 
 def lasso(following: Callable[[int], int], start: int, until: Container[int] = ()) -> tuple[list[int], int]:
@@ -13,3 +13,14 @@ def lasso(following: Callable[[int], int], start: int, until: Container[int] = (
         positions[start] = len(positions)
         start = following(start)
     return list(positions), positions.get(start, len(positions))
+
+
+def cycles(following: Callable[[int], int], starts: Iterable[int]) -> list[list[int]]:
+    """The cycles that the starts lead to."""
+    found, visited = [], set[int]()
+    for start in starts:
+        path, loop = lasso(following, start, until=visited)
+        visited.update(path)
+        if loop < len(path):
+            found.append(path[loop:])
+    return found

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from enumerator.budget import Budget
+from enumerator.errors import InputError
 from enumerator.networks import graphs
 from enumerator.networks.basins import (
     Basins,
@@ -102,6 +103,8 @@ class NetworkGrid:
 
 
 def network(repeated: RepeatedGame, budget: Budget, moves: Moves = "simultaneous", first: int = 0) -> Network:
+    if repeated.weak:
+        raise InputError("A network has one response to each opponent, and lists its weak fixed points. Drop --weak.")
     repeated.require_point("A network")
     check_walk_size(repeated)
     responses = response_map(repeated, budget)
@@ -138,8 +141,7 @@ def _name_tie(repeated: RepeatedGame, edge: BestResponse) -> Tie:
     player = edge.player
     play = _plays(repeated, [(*edge.opponents[:player], edge.response, *edge.opponents[player:])])[0]
     table, actions = q_values(repeated, play.tolist(), player), {}
-    for state, label in zip(repeated.views[player].tolist(), repeated.state_labels(player), strict=True):
-        values = table.numbers(state)
-        if values.count(best := max(values)) > 1:
-            actions[label] = tuple(a for a, v in zip(repeated.game.actions[player], values, strict=True) if v == best)
+    for state, label in repeated.own_labels[player].items():
+        if len(best := table.best(state)) > 1:
+            actions[label] = tuple(repeated.environment.subgame(state).actions[player][action] for action in best)
     return Tie(edge, actions)

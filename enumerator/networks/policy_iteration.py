@@ -1,8 +1,7 @@
 """One player's exact best responses to many opponents at once, at a point.
 
-Everything is in the player's own view, where outcome `a·R + r` pairs the own action `a` with the others' joint
-action `r`, one of R. Q-values depend on a state only through its *situation*: the suffix that the next state
-keeps, and the others' intended `r`. So each opponent poses a small decision process on situations.
+Q-values depend on a state only through its *situation*: its subgame, and the others' intended actions. So each
+opponent poses a small decision process on situations.
 
 Policy iteration runs in floats first. Its answer stands where the best action leads by more than twice the
 bound in `_error`, and the same iteration in integers settles the rest.
@@ -11,19 +10,19 @@ bound in `_error`, and the same iteration in integers settles the rest.
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import reduce
 from itertools import count, islice
 from math import lcm
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from flint import fmpz_mat
 from numpy.typing import NDArray
 
 from enumerator.algebra.polynomials import value_of
-from enumerator.repeated.game import Integers, RepeatedGame
+from enumerator.repeated.environment import Environment, Flags, Integers
+from enumerator.repeated.game import RepeatedGame
+from enumerator.repeated.process import Process
 
-Flags = NDArray[np.bool_]
 _Numbers = NDArray[Any]
 """Floats, or Python's integers."""
 
@@ -38,26 +37,22 @@ class Responder:
 
     def __init__(self, repeated: RepeatedGame, player: int) -> None:
         repeated.require_point("A best response")
-        self._exact, self._rounded = _processes(repeated, player)
-        self._discount = value_of(repeated.discount)
-        self._joint = repeated.width // repeated.game.shape[player]
-        self._view = repeated.views[player]
-        outcomes = np.moveaxis(np.arange(repeated.width).reshape(repeated.game.shape), player, 0)
-        self._rivals = np.argsort(outcomes, axis=None) % self._joint
-        suffixes = max(repeated.states // repeated.width, 1)
-        self._suffix = np.arange(repeated.states) % suffixes
-        self._successors = np.arange(suffixes * repeated.width).reshape(suffixes, -1) % repeated.states
-        self._situations = suffixes * self._joint
-        self.batch = max(_BATCH_ENTRIES // (self._situations * max(self._situations, repeated.width)), 1)
+        environment = repeated.environment
+        self._faced, self._digits = np.array(environment.faced), repeated.players[player].representatives
+        self._discount = value_of(repeated.players[player].discount)
+        lines, self._situation = _situations(environment, player)
+        self._exact, self._rounded = _problems(repeated, player, lines)
+        self._size = len(lines)
+        self.batch = max(_BATCH_ENTRIES // max(self._size**2, self._rounded.acting.rewards.size, repeated.states), 1)
 
     def respond(self, plays: Integers) -> tuple[Integers, Flags]:
         """A best strategy against the others in each play, and whether it has a tie, which the lowest action wins."""
-        situations = self._suffix * self._joint + self._rivals[plays[:, self._view]]
-        onward = situations[:, self._successors]
-        start = np.zeros((len(plays), self._situations), dtype=np.intp)
+        onward = self._situation[self._faced, plays]
+        situations = onward[:, self._digits]
+        start = np.zeros((len(plays), self._size), dtype=np.intp)
         q_values, values = self._rounded.optimise(onward, start, _FLOAT_ROUNDS)
         policy = q_values.argmax(axis=2)
-        margin = 2 * self._error(q_values, values)
+        margin = 2 * self._error(onward, q_values, values)
         close = (q_values.max(axis=2, keepdims=True) - q_values) * float(1 - self._discount) <= margin[:, None, None]
         tied = close.sum(axis=2) != 1
         if len(doubts := np.flatnonzero(np.take_along_axis(tied, situations, axis=1).any(axis=1))):
@@ -67,39 +62,46 @@ class Responder:
         ties = np.take_along_axis(tied, situations, axis=1).any(axis=1)
         return np.take_along_axis(policy, situations, axis=1), np.asarray(ties)
 
-    def _error(self, q_values: _Numbers, values: _Numbers) -> _Numbers:
+    def _error(self, onward: Integers, q_values: _Numbers, values: _Numbers) -> _Numbers:
         """(1 − δ) times a bound on the distance from `q_values`, one backup of `values`, to the optimal ones.
 
         Bellman's operator T contracts by δ, so any V lies within ‖TV − V‖/(1 − δ) of the optimum. A backup is a
-        weighted mean of fewer terms than there are outcomes, each below 1 + ‖V‖, which bounds its rounding.
+        weighted mean of a reward and the successors' values, each below 1 + ‖V‖, which bounds its rounding.
         """
-        process = self._rounded
-        backed_up = (q_values @ process.own.T).max(axis=2)
-        relative = (process.payoffs.size + 16) * _ROUNDING + abs(float(self._discount - Fraction(process.discount)))
+        problem = self._rounded
+        if problem.valued is not problem.acting:
+            q_values = problem.back_up(problem.valued, onward, values, np.ones(len(values)))
+        backed_up, terms = q_values.max(axis=2), len(problem.valued.chances)
+        relative = (terms + 16) * _ROUNDING + abs(float(self._discount - Fraction(problem.discount)))
         rounding = relative * (1 + np.abs(values).max(axis=1))
         return np.asarray(np.abs(backed_up - values).max(axis=1) + 2 * rounding)
 
 
-@dataclass(frozen=True)
-class _Process:
-    """In integers, each table is scaled by a positive constant, which changes no comparison."""
+class _Table(NamedTuple):
+    """A process by situation and own action. An action that the situation lacks earns less than any other."""
 
-    payoffs: _Numbers
-    """By own action and the others' joint action."""
-    own: _Numbers
-    """From the intended action to the chance of each, as the learner values its later play."""
-    others: _Numbers
-    """From the intended joint action to the chance of each."""
+    rewards: _Numbers
+    successors: Integers
+    """This and `chances` have a first axis for the branches."""
+    chances: _Numbers
+
+
+@dataclass(frozen=True)
+class _Problem:
+    """In integers, rewards and chances are each scaled by a positive constant, which changes no comparison."""
+
+    acting: _Table
+    valued: _Table
     discount: Any
     unit: int
-    """δ is `discount / unit`."""
+    """δ times a chance is `discount / unit` times its entry."""
     solve: Callable[[_Numbers, _Numbers], tuple[_Numbers, _Numbers]]
     tolerance: float
 
     def optimise(self, onward: Integers, policy: Integers, rounds: int | None = None) -> tuple[_Numbers, _Numbers]:
-        """Q-values `[n, situation, action]` and values. `onward[n, suffix, outcome]` is the next situation."""
-        q_values = np.zeros((*policy.shape, len(self.own)), dtype=self.payoffs.dtype)
-        values = np.zeros(policy.shape, dtype=self.payoffs.dtype)
+        """Q-values `[n, situation, action]` and values. `onward[n, state]` is the situation in a state."""
+        q_values = np.zeros((len(policy), *self.acting.rewards.shape), dtype=self.acting.rewards.dtype)
+        values = np.zeros(policy.shape, dtype=q_values.dtype)
         rows = np.arange(len(policy))
         for _ in islice(count(), rounds):
             found, values[rows] = self.evaluate(onward[rows], policy)
@@ -113,50 +115,71 @@ class _Process:
         return q_values, values
 
     def evaluate(self, onward: Integers, policy: Integers) -> tuple[_Numbers, _Numbers]:
-        (total, size), (actions, joint) = policy.shape, self.payoffs.shape
-        suffix, intended = np.divmod(np.arange(size), joint)
-        matrices = np.zeros((total, size, size), dtype=self.payoffs.dtype)
+        (total, size), table = policy.shape, self.valued
+        situations = np.arange(size)
+        moves = situations * table.rewards.shape[1] + policy
+        matrices = np.zeros(total * size * size, dtype=table.rewards.dtype)
         rows = np.arange(0, matrices.size, size).reshape(total, size)
-        matrices.reshape(-1)[rows + np.arange(size)] = self.unit * self.own[0].sum() * self.others[0].sum()
-        for action in range(actions):
-            weight = (self.discount * self.own[:, action])[policy]
-            for realised in range(joint):
-                columns = onward[:, suffix, action * joint + realised]
-                matrices.reshape(-1)[rows + columns] -= weight * self.others[intended, realised]
-        rewards = self.own @ self.payoffs @ self.others.T
+        matrices[rows + situations] = self.unit
+        first_states = np.arange(0, onward.size, onward.shape[1])[:, None]
+        for successors, chances in zip(table.successors, table.chances, strict=True):
+            columns = onward.take(first_states + successors.take(moves))
+            matrices[rows + columns] -= (self.discount * chances).take(moves)
         # The solution is the values over `unit`, so `discount` times it is δ times the values.
-        values, denominators = self.solve(matrices, rewards[policy, intended])
-        later = np.take_along_axis(values, onward.reshape(total, -1), axis=1).reshape(total, -1, actions, joint)
-        returns = self.payoffs * denominators[:, None, None, None] + self.discount * later
-        q_values = (returns.reshape(-1, joint) @ self.others.T).reshape(returns.shape)
-        return q_values.swapaxes(2, 3).reshape(total, size, actions), values
+        values, denominators = self.solve(matrices.reshape(total, size, size), table.rewards.take(moves))
+        return self.back_up(self.acting, onward, values, denominators), values
+
+    def back_up(self, table: _Table, onward: Integers, values: _Numbers, denominators: _Numbers) -> _Numbers:
+        by_state = self.discount * np.take_along_axis(values, onward, axis=1)
+        q_values = table.rewards * denominators[:, None, None]
+        for successors, chances in zip(table.successors, table.chances, strict=True):
+            q_values += by_state[:, successors] * chances
+        return np.asarray(q_values)
 
 
-def _processes(repeated: RepeatedGame, player: int) -> tuple[_Process, _Process]:
-    """In integers and in floats. Payoffs are moved into [0, 1] before rounding, so their scale is harmless."""
-    game, delta, epsilon = repeated.game, value_of(repeated.discount), value_of(repeated.exploration)
-    table = np.array([row[player] for row in game.numeric_payoffs("A best response")]).reshape(game.shape)
-    table = np.moveaxis(table, player, 0).reshape(game.shape[player], -1) - table.min()
-    scale = lcm(*(payoff.denominator for payoff in table.flat))
-    payoffs = np.array([[int(payoff * scale) for payoff in row] for row in table], dtype=object)
-    own = _trembles(game.shape[player], epsilon if repeated.learner == "sarsa" else Fraction(0))
-    kernels = (_trembles(game.shape[other], epsilon) for other in game.players if other != player)
-    others = reduce(np.kron, kernels, _trembles(1, Fraction(0)))
-    exact = _Process(payoffs, own, others, delta.numerator, delta.denominator, _solve_exactly, 0)
+_Line = tuple[int, range]
+"""A subgame, and its outcome for each own action."""
+
+
+def _situations(environment: Environment, player: int) -> tuple[list[_Line], Integers]:
+    """The situations, and the number of each subgame's and outcome's."""
+    numbers: dict[_Line, int] = {}
+    table = np.zeros((len(environment.subgames), environment.width), dtype=np.intp)
+    for index, subgame in enumerate(environment.subgames):
+        for outcome, lines in enumerate(subgame.deviations):
+            table[index, outcome] = numbers.setdefault((index, lines[player]), len(numbers))
+    return list(numbers), table
+
+
+def _problems(repeated: RepeatedGame, player: int, lines: list[_Line]) -> tuple[_Problem, _Problem]:
+    """In integers and in floats. Rewards are moved into [0, 1] before rounding, so their scale is harmless."""
+    processes = dict.fromkeys([repeated.acting[player], repeated.valued[player]])
+    prospects = [prospect for process in processes for row in process.prospects for prospect in row]
+    rewards = [reward.leading_coefficient() for reward, _ in prospects]
+    least, reward_scale = min(rewards), lcm(*(int(reward.q) for reward in rewards))
+    chance_scale = lcm(*(int(c.leading_coefficient().q) for _, chances in prospects for c in chances.values()))
+    spread = int((max(rewards) - least) * reward_scale) or 1
+    shape = max(len(chances) for _, chances in prospects), len(lines), max(len(line) for _, line in lines)
+
+    def in_integers(process: Process) -> _Table:
+        table = _Table(np.full(shape[1:], -spread, object), np.zeros(shape, np.intp), np.zeros(shape, object))
+        for situation, (subgame, line) in enumerate(lines):
+            for action, (reward, chances) in enumerate(map(process.prospects[subgame].__getitem__, line)):
+                table.rewards[situation, action] = int((reward.leading_coefficient() - least) * reward_scale)
+                for branch, (successor, chance) in enumerate(chances.items()):
+                    table.successors[branch, situation, action] = successor
+                    table.chances[branch, situation, action] = int(chance.leading_coefficient() * chance_scale)
+        return table
+
+    whole = list(map(in_integers, processes))
     # Python rounds a quotient of integers correctly, whatever their size.
-    payoffs, own, others = payoffs / (payoffs.max() or 1), own / own[0].sum(), others / others[0].sum()
+    floats = [_Table((r / spread).astype(float), s, (c / chance_scale).astype(float)) for r, s, c in whole]
+    delta = value_of(repeated.players[player].discount)
     rounded = min(float(delta), _FLOAT_DISCOUNT)
-    noise = 64 * _ROUNDING / (1 - rounded)
-    return exact, _Process(
-        payoffs.astype(float), own.astype(float), others.astype(float), rounded, 1, _solve_roughly, noise
+    return (
+        _Problem(whole[0], whole[-1], delta.numerator, delta.denominator * chance_scale, _solve_exactly, 0),
+        _Problem(floats[0], floats[-1], rounded, 1, _solve_roughly, 64 * _ROUNDING / (1 - rounded)),
     )
-
-
-def _trembles(actions: int, epsilon: Fraction) -> _Numbers:
-    """From the intended action to the chance of each, in whole numbers."""
-    slip = epsilon / actions
-    kept = slip.denominator - actions * slip.numerator
-    return np.asarray(np.identity(actions, dtype=object) * kept + slip.numerator)
 
 
 def _solve_roughly(matrices: _Numbers, rights: _Numbers) -> tuple[_Numbers, _Numbers]:

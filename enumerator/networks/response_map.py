@@ -1,6 +1,6 @@
 """The exact best response to every opposing strategy, or profile of strategies, at a point.
 
-A strategy's *number* is its digits read in the base of its owner's action count, as in the paper: Grim is 1.
+A strategy's *number* is its digits, each in the base of its state's action count, as in the paper: Grim is 1.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -15,7 +15,8 @@ from enumerator import limits
 from enumerator.budget import Budget
 from enumerator.census.candidates import further_commands
 from enumerator.errors import InputError, magnitude
-from enumerator.networks.policy_iteration import Flags, Responder
+from enumerator.networks.policy_iteration import Responder
+from enumerator.repeated.environment import Flags
 from enumerator.repeated.game import Integers, RepeatedGame
 from enumerator.repeated.strategies import write_strategies
 
@@ -80,26 +81,26 @@ def tabulated(repeated: RepeatedGame, edges: Iterable[tuple[int, Sequence[str], 
 def strict_plays(repeated: RepeatedGame, budget: Budget) -> Integers:
     """The absorbing plays at a point, a row for each: one player responds to all, and the others must agree."""
     players = repeated.game.players
-    first = max(players, key=lambda player: repeated.game.shape[player])
+    first = max(players, key=strategy_counts(repeated).__getitem__)
     _check_opponents(repeated, first)
     responder = [Responder(repeated, player) for player in players]
     found = []
     for plays in _all_opponents(repeated, first, responder[first].batch, budget):
         own, tied = responder[first].respond(plays)
-        stride = prod(repeated.game.shape[first + 1 :])
-        plays[:, repeated.views[first]] += own * stride
+        states = repeated.players[first].representatives
+        plays[:, states] += own * repeated.environment.shapes[states, first + 1 :].prod(axis=1)
         plays = plays[~tied]
         for player in others(repeated, first):
             if len(plays):
                 own, tied = responder[player].respond(plays)
                 plays = plays[~tied & (own == repeated.strategies(plays, player)).all(axis=1)]
         found.append(plays)
-    return np.concatenate(found).astype(repeated.actions.dtype)
+    return np.concatenate(found).astype(repeated.environment.actions.dtype)
 
 
 def responders(repeated: RepeatedGame) -> range:
     """The players whose responses differ. Two players of a symmetric game share theirs; three see other orders."""
-    return range(1) if repeated.game.symmetric and len(repeated.game.shape) == 2 else repeated.game.players
+    return range(1) if repeated.symmetric and len(repeated.game.shape) == 2 else repeated.game.players
 
 
 def others(repeated: RepeatedGame, player: int) -> list[int]:
@@ -107,12 +108,12 @@ def others(repeated: RepeatedGame, player: int) -> list[int]:
 
 
 def strategy_counts(repeated: RepeatedGame) -> tuple[int, ...]:
-    return tuple(actions**repeated.states for actions in repeated.game.shape)
+    return tuple(prod(repeated.action_counts(player)) for player in repeated.game.players)
 
 
 def strategy_digits(repeated: RepeatedGame, player: int, numbers: Integers) -> Integers:
     """A row of actions for each number."""
-    return np.asarray(numbers[..., None] // _places(repeated, player) % repeated.game.shape[player])
+    return np.asarray(numbers[..., None] // _places(repeated, player) % repeated.action_counts(player))
 
 
 def strategy_numbers(repeated: RepeatedGame, player: int, digits: Integers) -> Integers:
@@ -120,31 +121,38 @@ def strategy_numbers(repeated: RepeatedGame, player: int, digits: Integers) -> I
 
 
 def read_number(repeated: RepeatedGame, player: int, digits: str) -> int:
-    """The inverse of `ResponseMap.write`. Within the limits, more than ten actions leave a single state."""
-    actions = repeated.game.shape[player]
-    return int(digits, actions if 2 <= actions <= 10 else 10)
+    """The inverse of `ResponseMap.write`."""
+    actions = digits.split(",") if repeated.game.shape[player] > 10 else digits
+    number = 0
+    for action, count in zip(actions, repeated.action_counts(player), strict=True):
+        number = number * count + int(action)
+    return number
 
 
 def plays_of(repeated: RepeatedGame, profiles: Sequence[Integers]) -> Integers:
     """A row for each profile, from an array of strategy numbers for each player."""
-    plays = np.zeros((len(profiles[0]), repeated.states), dtype=np.intp)
-    for player, numbers in enumerate(profiles):
-        plays *= repeated.game.shape[player]
-        if numbers.any():
-            plays += strategy_digits(repeated, player, numbers)[:, np.argsort(repeated.views[player])]
-    return plays
+    return repeated.plays([strategy_digits(repeated, player, numbers) for player, numbers in enumerate(profiles)])
+
+
+def require_whole_views(repeated: RepeatedGame) -> None:
+    if repeated.restricted:
+        raise InputError(
+            "A best response may depend on more of the state than its owner sees here, and then no strategy expresses "
+            "it. Drop --view and give all players one memory of 1 or more, or use `absorbing` or `check`."
+        )
 
 
 def check_map_size(repeated: RepeatedGame) -> None:
     if len(repeated.game.shape) < 2:
         raise InputError("A best-response network needs two players or more. Use `responses` for this game.")
+    require_whole_views(repeated)
     for player in repeated.game.players:
         _check_opponents(repeated, player)
 
 
 def _check_opponents(repeated: RepeatedGame, player: int) -> None:
-    joint = repeated.width // repeated.game.shape[player]
-    if (count := joint**repeated.states) > limits.MAPPED_OPPONENTS:
+    joint = max(prod(subgame.shape) // subgame.shape[player] for subgame in repeated.environment.subgames)
+    if (count := prod(_rival_counts(repeated, player))) > limits.MAPPED_OPPONENTS:
         raise InputError(
             f"Player {player + 1} has {magnitude(count)} opponents to respond to, and the limit is "
             f"{limits.MAPPED_OPPONENTS:,}. Lower --memory, or use `responses --opponent` for one opponent"
@@ -178,7 +186,9 @@ def _all_opponents(repeated: RepeatedGame, player: int, batch: int, budget: Budg
     counts.insert(player, 1)
     for start in budget.track("Finding best responses", range(0, prod(counts), batch), _ADVICE):
         profiles = np.arange(start, min(start + batch, prod(counts)))
-        yield plays_of(repeated, np.unravel_index(profiles, counts))
+        numbers = list(np.unravel_index(profiles, counts))
+        numbers[player] = numbers[player][:1]
+        yield plays_of(repeated, numbers)
 
 
 def _rival_counts(repeated: RepeatedGame, player: int) -> list[int]:
@@ -186,4 +196,4 @@ def _rival_counts(repeated: RepeatedGame, player: int) -> list[int]:
 
 
 def _places(repeated: RepeatedGame, player: int) -> Integers:
-    return repeated.game.shape[player] ** np.arange(repeated.states - 1, -1, -1)
+    return np.cumprod([1, *repeated.action_counts(player)[:0:-1]])[::-1]

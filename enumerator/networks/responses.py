@@ -1,19 +1,24 @@
 """The edges of the best-response network: each response to each opponent, with its conditions."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
 from itertools import product
 from math import prod
 
+import numpy as np
+
 from enumerator import limits
+from enumerator.algebra.conditions import Condition
 from enumerator.algebra.polynomials import Polynomial
 from enumerator.census.sieve import ADVICE
 from enumerator.errors import InputError, Undecided, magnitude
 from enumerator.networks.edge_graph import edge_graph
+from enumerator.networks.response_map import require_whole_views, strategy_counts
 from enumerator.repeated.best_response import best_response
-from enumerator.repeated.game import RepeatedGame, Strategy
+from enumerator.repeated.game import Play, RepeatedGame, Strategy
+from enumerator.repeated.patience import leading
 from enumerator.repeated.profiles import Domain, UndecidedProfile, make_domain
 from enumerator.repeated.q_values import deviations, q_values
 from enumerator.repeated.state_graph import Graph
@@ -38,7 +43,10 @@ class Edge:
 
 @dataclass(frozen=True)
 class Responses:
-    """The domains of one opponent's edges are disjoint, and leave out only their boundaries, where Q-values tie."""
+    """The domains of one opponent's edges are disjoint, and leave out only their boundaries, where Q-values tie.
+
+    In a `weak` game every best response has an edge, and the domains include their boundaries.
+    """
 
     repeated: RepeatedGame
     edges: tuple[Edge, ...]
@@ -59,14 +67,19 @@ class Responses:
 
 def responses(repeated: RepeatedGame, space: Space, queries: Sequence[Query] | None = None) -> Responses:
     """By default, against every opponent: for each player, or in a symmetric game for the first."""
+    require_whole_views(repeated)
+    queries = queries or all_queries(repeated)
+    if repeated.weak:
+        _check_weak_size(repeated, queries)
+    find = _weak_responses if repeated.weak else _cells
     domain = cache(lambda region: make_domain(region, repeated.game, space))
     edges, undecided = [], []
-    for player, others in space.budget.track("Finding responses", queries or all_queries(repeated), ADVICE):
+    for player, others in space.budget.track("Finding responses", queries, ADVICE):
         shape = list(repeated.game.shape)
         own = shape.pop(player)
         opponents = tuple(map(write_strategy, others, shape))
         try:
-            for (response, tied), region in sorted(_cells(repeated, space, player, others).items()):
+            for (response, tied), region in sorted(find(repeated, space, player, others).items()):
                 edges.append(Edge(player, opponents, write_strategy(response, own), tied, domain(region)))
         except Undecided as reason:
             undecided.append(UndecidedProfile(opponents, f"player {player + 1}'s responses: {reason}"))
@@ -74,30 +87,66 @@ def responses(repeated: RepeatedGame, space: Space, queries: Sequence[Query] | N
 
 
 def all_queries(repeated: RepeatedGame, players: Sequence[int] = ()) -> list[Query]:
-    game = repeated.game
-    rivals = {p: game.shape[:p] + game.shape[p + 1 :] for p in players or ([0] if game.symmetric else game.players)}
-    if (count := sum(prod(shape) ** repeated.states for shape in rivals.values())) > limits.RESPONSE_OPPONENTS:
+    require_whole_views(repeated)
+    asked, counts = players or ([0] if repeated.symmetric else repeated.game.players), strategy_counts(repeated)
+    if (count := sum(prod(counts) // counts[player] for player in asked)) > limits.RESPONSE_OPPONENTS:
         raise InputError(
             f"There are {magnitude(count)} opponents to respond to, and the limit for a table is "
             f"{limits.RESPONSE_OPPONENTS:,}. Name one with --opponent, or use `network` for all at a point."
         )
     return [
         (player, others)
-        for player, shape in rivals.items()
-        for others in product(*(product(range(actions), repeat=repeated.states) for actions in shape))
+        for player in asked
+        for others in product(*(_strategies(repeated, other) for other in repeated.game.players if other != player))
     ]
+
+
+def _strategies(repeated: RepeatedGame, player: int) -> Iterator[Strategy]:
+    return product(*map(range, repeated.action_counts(player)))
+
+
+def _losses(repeated: RepeatedGame, play: Play, player: int) -> list[Polynomial]:
+    return [deviation.loss for deviation in deviations(repeated, play, player, q_values(repeated, play, player))]
 
 
 def _cells(
     repeated: RepeatedGame, space: Space, player: int, others: Sequence[Strategy]
 ) -> dict[tuple[Strategy, bool], Region]:
-    start = repeated.play([*others[:player], (0,) * repeated.states, *others[player:]])
+    start = repeated.play([*others[:player], next(_strategies(repeated, player)), *others[player:]])
 
     def classify(point: dict[str, Fraction]) -> tuple[tuple[Strategy, bool], list[Polynomial]]:
         play, _ = best_response(repeated.at(point), start, player)
-        losses = [d.loss for d in deviations(repeated, play, player, q_values(repeated, play, player))]
+        losses = _losses(repeated, play, player)
         strict = [loss for loss in losses if not space.vanishes(loss)]
-        response = tuple(repeated.game.outcomes[play[state]][player] for state in repeated.views[player])
-        return (response, len(strict) < len(losses)), strict
+        response = tuple(repeated.strategies(np.array(play), player).tolist())
+        return (response, len(strict) < len(losses)), list(map(leading, strict)) if repeated.game.patient else strict
 
     return partition(space, classify)
+
+
+def _weak_responses(
+    repeated: RepeatedGame, space: Space, player: int, others: Sequence[Strategy]
+) -> dict[tuple[Strategy, bool], Region]:
+    """A response may be best only on a boundary, which no cell shows. So each strategy is tried."""
+    found = {}
+    for response in _strategies(repeated, player):
+        space.budget.check()
+        losses = _losses(repeated, repeated.play([*others[:player], response, *others[player:]]), player)
+        needs = list(map(space.nonnegative, losses))
+        if False not in needs and (region := space.region({need for need in needs if isinstance(need, Condition)})):
+            found[response, any(_always_ties(loss, region, space) for loss in losses)] = region
+    return found
+
+
+def _always_ties(loss: Polynomial, region: Region, space: Space) -> bool:
+    loses = space.positive(loss)
+    return not (space.feasible([*region.conditions, loses]) if isinstance(loses, Condition) else loses)
+
+
+def _check_weak_size(repeated: RepeatedGame, queries: Sequence[Query]) -> None:
+    counts = strategy_counts(repeated)
+    if (pairs := sum(counts[player] for player, _ in queries)) > limits.WEAK_RESPONSES:
+        raise InputError(
+            f"With --weak every strategy is tried against every opponent, which makes {magnitude(pairs)} pairs; the "
+            f"limit is {limits.WEAK_RESPONSES:,}. Name one --opponent, or drop --weak: ties are then marked."
+        )

@@ -1,9 +1,11 @@
 """The payoffs that were read, which every report shows so that a misread game is seen at once."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from enumerator.algebra.polynomials import Polynomial, value_of, write
 from enumerator.game.game import Game, Outcome
+from enumerator.game.states import StochasticGame
 from enumerator.render.document import BREAK, Line, Math, joined
 from enumerator.render.numbers import short
 from enumerator.render.writers.formulas import to_unicode
@@ -16,8 +18,13 @@ _Pieces = tuple[str | Math, ...]
 
 
 def payoffs_json(game: Game) -> dict[str, Any]:
-    entries = None
-    if len(game.outcomes) <= SHOWN_OUTCOMES:
+    entries: list[dict[str, Any]] | None = None
+    if isinstance(game, StochasticGame):
+        entries = [
+            {"state": state, "actions": labels, "payoffs": list(map(write, payoffs)), "next": _written(chances)}
+            for state, labels, payoffs, chances in _state_rounds(game)
+        ] or None
+    elif len(game.outcomes) <= SHOWN_OUTCOMES:
         entries = [
             {"actions": _labels(game, outcome), "payoffs": list(map(write, payoffs))}
             for outcome, payoffs in zip(game.outcomes, game.payoffs, strict=True)
@@ -27,6 +34,8 @@ def payoffs_json(game: Game) -> dict[str, Any]:
 
 def payoffs_line(game: Game) -> Line:
     """A matrix whose columns are the last player's actions. Each cell names its outcome, as in `C/D: S, T`."""
+    if isinstance(game, StochasticGame):
+        return _states_line(game)
     if len(game.outcomes) > SHOWN_OUTCOMES:
         return _MIRRORED * game.mirrored
     cells = [
@@ -42,6 +51,30 @@ def payoffs_line(game: Game) -> Line:
         padding = " " * (widths[column] - _width(cell) + 2)
         pieces += [*cell, BREAK if ends_line else f";{padding}"]
     return (*pieces, "players in order" + f"; {_MIRRORED}" * game.mirrored)
+
+
+def _state_rounds(game: StochasticGame) -> Iterator[tuple[str, list[str], list[Polynomial], dict[str, Polynomial]]]:
+    """Each state and outcome, with its expected payoffs and next states. Nothing if there are too many to show."""
+    if sum(len(table.lotteries) for table in game.tables) <= SHOWN_OUTCOMES:
+        for state, table in zip(game.states, game.tables, strict=True):
+            for outcome, lottery in zip(table.outcomes, table.lotteries, strict=True):
+                payoffs, chances = game.mean(lottery)
+                yield state, _labels(game, outcome), payoffs, {game.states[to]: p for to, p in chances.items() if p}
+
+
+def _states_line(game: StochasticGame) -> _Pieces:
+    """As `rich, C/D: −c, b → rich (q), poor (1 − q)`."""
+    pieces: list[str | Math] = []
+    for state, labels, payoffs, chances in _state_rounds(game):
+        pieces += [f"{state}, {'/'.join(labels)}: ", *joined(map(_formula, payoffs)), " → "]
+        for place, (successor, chance) in enumerate(chances.items()):
+            pieces += [", " * bool(place) + successor, *(() if chance.is_one() else (" (", _formula(chance), ")"))]
+        pieces.append(BREAK)
+    return (*pieces, "expected payoffs, players in order, and the next state") if pieces else ()
+
+
+def _written(chances: dict[str, Polynomial]) -> dict[str, str]:
+    return {state: write(chance) for state, chance in chances.items()}
 
 
 def _labels(game: Game, outcome: Outcome) -> list[str]:

@@ -1,17 +1,20 @@
 """Games, numbers, conditions and strategies, worded alike in every report."""
 
+import re
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import lru_cache
+from itertools import islice
 from typing import Any
 
 from enumerator.algebra.conditions import Condition
 from enumerator.algebra.intervals import Interval
 from enumerator.algebra.numbers import Algebraic, Point
-from enumerator.algebra.polynomials import EPSILON, value_of, write
+from enumerator.algebra.polynomials import DELTA, EPSILON, value_of, write
 from enumerator.algebra.quantities import Quantity
 from enumerator.game.game import Game
-from enumerator.render.document import Line, Math, joined
+from enumerator.game.states import NO_CHOICE
+from enumerator.render.document import Line, Math, joined, stacked
 from enumerator.render.numbers import decimal, is_short
 from enumerator.render.numbers import number as number
 from enumerator.render.numbers import short as short
@@ -26,6 +29,12 @@ from enumerator.smt.threshold import Threshold
 LEARNERS = {"q": "Q-learning", "sarsa": "Expected SARSA"}
 NOTION_NAMES = ("Absorbing", "Nash on the path", "One-shot on the path")
 BEHAVIOURS = ("CC", "partial CC", "NCC")
+_VIEWS = {
+    "joint": "each player's own memory",
+    "others": "only the others' actions",
+    "own": "only one's own actions",
+    "count": "one's own action, and how many others cooperated",
+}
 _LISTED_STATES = 9
 _LISTED_ACTIONS = 8
 
@@ -35,14 +44,18 @@ def game_json(game: Game) -> dict[str, Any]:
         "game": game.name,
         "actions": game.actions,
         "assumptions": [*map(str, sorted({a.condition for a in game.assumptions})), *_equations(game)],
-        "at": {**game.fixed, **game.settings},
+        "at": {**game.fixed, **({DELTA: Fraction(1)} if game.patient else {}), **game.settings},
         **payoffs_json(game),
     }
 
 
 def repeated_json(repeated: RepeatedGame) -> dict[str, Any]:
     return game_json(repeated.game) | {
-        "memory": repeated.memory,
+        "memory": repeated.unequal_memories or repeated.memory,
+        "states": [repeated.state_labels(player) for player in repeated.game.players],
+        "turns": repeated.turns,
+        "view": repeated.view,
+        "ties_allowed": repeated.weak,
         "learner": repeated.learner,
         "cooperate": _cooperative_labels(repeated),
     }
@@ -58,17 +71,20 @@ def domain_json(domain: Domain) -> dict[str, Any]:
 @lru_cache(maxsize=4096)
 def cycle_json(cycle: Cycle) -> dict[str, Any]:
     gain = {} if cycle.profit_gain is None else {"profit_gain": str(cycle.profit_gain)}
-    return {"cycle": cycle.labels, "payoffs": list(map(str, cycle.payoffs)), **gain}
+    shares = {} if cycle.shares is None else {"shares": list(map(str, cycle.shares))}
+    return {"cycle": cycle.labels, **shares, "payoffs": list(map(str, cycle.payoffs)), **gain}
 
 
 def game_facts(game: Game) -> list[tuple[str, Line]]:
     chains = dict.fromkeys(a.chain for a in game.assumptions)
     equations = [text for text in _equations(game) if not any(_ties(text, chain) for chain in chains)]
     values = {**game.fixed, **game.settings}
-    order = sorted(values, key=lambda name: name in ("delta", EPSILON, *game.settings))
-    facts = [
+    order = sorted(values, key=lambda name: name in (*game.rates, *game.settings))
+    explorations = game.rate_names(EPSILON)
+    facts: list[tuple[str, Line]] = [
         ("Assuming", joined(map(Math, [*chains, *equations]))),
-        ("At", point({name: values[name] for name in order if name != EPSILON or values[name]})),
+        ("At", point({name: values[name] for name in order if name not in explorations or values[name]})),
+        ("Limit", "δ → 1: what holds for every δ close enough to 1" * game.patient),
         ("Payoffs", payoffs_line(game)),
     ]
     return [(label, line) for label, line in facts if line]
@@ -78,16 +94,37 @@ def repeated_facts(repeated: RepeatedGame) -> list[tuple[str, Line]]:
     game = repeated.game
     facts = game_facts(game)
     if max(game.shape) <= _LISTED_ACTIONS:
-        lists = dict.fromkeys(", ".join(f"{a} = {label}" for a, label in enumerate(own)) for own in game.actions)
-        facts.append(("Actions", "; ".join(lists)))
+        offers = (labels for subgame in repeated.environment.subgames for labels in subgame.actions)
+        choices = [labels for labels in dict.fromkeys(offers) if labels != (NO_CHOICE,)][:_LISTED_ACTIONS]
+        facts.append(("Actions", "; ".join(", ".join(f"{a} = {x}" for a, x in enumerate(own)) for own in choices)))
     labels = _cooperative_labels(repeated)
     facts.append(("Cooperation", "/".join(dict.fromkeys(labels)) if labels else "no action ranks first for all"))
-    states = f"{repeated.states:,} states, oldest round first"
-    if repeated.states <= _LISTED_STATES:
-        states = "states " + " ".join(repeated.state_labels())
-    facts.append(("Memory", f"{repeated.memory}; {states}; own action first" if repeated.memory else "none"))
-    exploration = "no exploration" if repeated.exploration.is_zero() else "ε-greedy"
+    if repeated.turns:
+        facts.append(("Moves", "in turn; an action stays in force, and both are paid every period"))
+    facts.append(("Memory", stacked(_memory_lines(repeated))))
+    if repeated.restricted:
+        facts.append(("View", f"{_VIEWS[repeated.view]}; deviations are judged in every state"))
+    if game.error_rate:
+        facts.append(("Errors", ("an action is replaced by another with probability ", Math(write(game.error_rate)))))
+    if repeated.weak:
+        facts.append(("Ties", "count as best responses, which gives the subgame-perfect profiles"))
+    exploration = "ε-greedy" if any(player.exploration for player in repeated.players) else "no exploration"
     return [*facts, ("Learner", f"{LEARNERS[repeated.learner]}, {exploration}")]
+
+
+def _memory_lines(repeated: RepeatedGame) -> list[Line]:
+    """One line, or one for each player if their strategies differ in length or memory."""
+    lines = []
+    for player, memory in enumerate(repeated.memories):
+        labels = repeated.state_labels(player)
+        states = f"{len(labels):,} states" + ", oldest round first" * bool(memory)
+        if len(labels) <= _LISTED_STATES:
+            states = "states " + (" | " if any(" " in label for label in labels) else " ").join(labels)
+        order = "; own action first" * (repeated.view in ("joint", "count") and memory > repeated.turns)
+        lines.append(f"{memory or 'none'}; {states}{order}" if labels != ["*"] else "none")
+    if len({(memory, len(repeated.state_labels(p))) for p, memory in enumerate(repeated.memories)}) == 1:
+        return [lines[0]]
+    return [f"player {number}: {line}" for number, line in enumerate(lines, start=1)]
 
 
 def point(values: Point) -> tuple[str | Math, ...]:
@@ -136,23 +173,38 @@ def behaviour_label(cooperation: Fraction | None) -> str:
 
 
 def play_heading(repeated: RepeatedGame) -> str:
-    """Cycles and their payoffs leave exploration out, which needs saying if there is any."""
-    return "Play" if repeated.exploration.is_zero() else "Play without exploration"
+    """Cycles and their payoffs leave noise out, which needs saying if there is any."""
+    if repeated.game.error_rate:
+        return "Play without noise"
+    return "Play without exploration" if repeated.noisy else "Play"
 
 
 @lru_cache(maxsize=4096)
 def cycle_line(cycle: Cycle) -> Line:
     """`CD → DC: (T + S)/2`: the outcomes, then the average payoffs, once if they are all equal."""
-    payoffs = [_average(payoff, len(cycle.outcomes)) for payoff in cycle.payoffs]
+    payoffs = [_average(payoff, 1 if cycle.shares else len(cycle.outcomes)) for payoff in cycle.payoffs]
     shown = payoffs[:1] if len(set(payoffs)) == 1 else payoffs
     gain = () if cycle.profit_gain is None else ("; Δ ", Math(f"= {short(cycle.profit_gain)}".replace("= ~=", "~= ")))
-    return (" → ".join(cycle.labels) + ": ", *joined(map(Math, shown)), *gain)
+    return (*_rounds(cycle), ": ", *joined(map(Math, shown)), *gain)
+
+
+def _rounds(cycle: Cycle) -> list[str | Math]:
+    """A cycle's in their order, and a recurrent class's with their shares."""
+    labels = [re.sub(r"^(.*): ([^:]*)$", r"\2 in \1", label) for label in cycle.labels]
+    if cycle.shares is None or len(labels) == 1:
+        return [" → ".join(labels)]
+    pieces: list[str | Math] = []
+    for label, share in islice(zip(labels, cycle.shares, strict=True), _LISTED_STATES):
+        pieces += [f"{', ' * bool(pieces)}{label} (", Math(_average(share, 1)), ")"]
+    return [*pieces, f" and {len(labels) - _LISTED_STATES} more" * (len(labels) > _LISTED_STATES)]
 
 
 def _average(value: Quantity, length: int) -> str:
     if isinstance(value, Fraction):
         return short(value)
-    payoff = value.numerator  # an average of polynomials has the denominator 1
+    if not value.denominator.is_one():
+        return str(value)
+    payoff = value.numerator
     if payoff.is_constant():
         return short(value_of(payoff))
     total = write(payoff * length)

@@ -1,4 +1,4 @@
-"""One player's exact best response at a point."""
+"""One player's exact best response at a point, or in the patient limit."""
 
 from enumerator.repeated.game import Play, RepeatedGame
 from enumerator.repeated.q_values import QTable, q_values, representatives, situations
@@ -12,8 +12,7 @@ def best_response(repeated: RepeatedGame, play: Play, player: int) -> tuple[list
     by_state, states = situations(repeated, play, player), representatives(repeated, play, player)
     while True:
         table = q_values(repeated, play, player)
-        rows = {situation: table.numbers(state) for situation, state in states.items()}
-        best = {situation: row.index(max(row)) for situation, row in rows.items()}
+        best = {situation: table.best(state)[0] for situation, state in states.items()}
         improved = [repeated.choices(s, outcome, player)[best[by_state[s]]] for s, outcome in enumerate(play)]
         if improved == list(play):
             return improved, table

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from itertools import compress
 from typing import Literal
 
 import numpy as np
@@ -11,20 +12,20 @@ import numpy as np
 from enumerator import limits
 from enumerator.algebra.conditions import Condition
 from enumerator.algebra.intervals import narrow
-from enumerator.algebra.polynomials import DELTA, EPSILON, fraction, variable
+from enumerator.algebra.polynomials import DELTA, EPSILON, fraction
 from enumerator.algebra.quantities import Quantity, quantity
 from enumerator.algebra.ratios import Ratio
 from enumerator.errors import InputError, Undecided
 from enumerator.game.game import RATES
 from enumerator.repeated.classes import symmetry
-from enumerator.repeated.cycles import Cycle, make_cycle, state_cycles, walk
+from enumerator.repeated.cycles import Cycle, CycleTable, state_cycles, visited
 from enumerator.repeated.game import Play, RepeatedGame, Strategy
 from enumerator.repeated.long_run import LongRun
 from enumerator.repeated.profiles import EVERYWHERE, Domain, UndecidedProfile, make_domain, write_profiles
 from enumerator.repeated.punishment import Forced, Punishment, punishment
 from enumerator.repeated.q_values import Deviation, total
 from enumerator.repeated.state_graph import Graph, state_graph
-from enumerator.repeated.stationary import limit_distribution, stationary
+from enumerator.repeated.stationary import cooperation, limit_distribution, stationary, stationary_in_epsilon
 from enumerator.repeated.verdicts import Judge, Verdicts, Violation
 from enumerator.smt.space import Space
 
@@ -36,10 +37,15 @@ class Path:
     """The play from one state."""
 
     states: tuple[int, ...]
-    cycle: Cycle
+    cycles: tuple[Cycle, ...]
+    """Where it ends. Only random transitions can give more than one."""
     verdicts: Verdicts | None
     """None unless the payoffs and ε are numbers."""
     punishment: Punishment | None
+
+    @property
+    def cycle(self) -> Cycle:
+        return self.cycles[0]
 
 
 @dataclass(frozen=True)
@@ -50,7 +56,7 @@ class Check:
     domain: Domain | None
     """Where the profile is absorbing; None if nowhere, or if that is undecided."""
     violations: tuple[Violation, ...]
-    """Each gains or ties everywhere. If they are `joint`, at least one does at each point."""
+    """Each gains everywhere, or ties where ties fail. If they are `joint`, at least one does at each point."""
     joint: bool
     paths: tuple[Path, ...]
     verdicts: Verdicts | None
@@ -85,13 +91,13 @@ class Check:
     @cached_property
     def q_values(self) -> tuple[dict[str, dict[str, Quantity]], ...]:
         """By player, then state in the player's own view, then action."""
-        repeated = self.repeated
+        subgame = self.repeated.environment.subgame
         return tuple(
             {
-                label: dict(zip(repeated.game.actions[player], self.q_row(player, state), strict=True))
-                for label, state in zip(repeated.state_labels(player), view, strict=True)
+                label: dict(zip(subgame(state).actions[player], self.q_row(player, state), strict=True))
+                for state, label in labels.items()
             }
-            for player, view in enumerate(repeated.views.tolist())
+            for player, labels in enumerate(self.repeated.own_labels)
         )
 
     def to_networkx(self) -> Graph:
@@ -105,48 +111,48 @@ class Check:
         return list(map(fraction, table.numbers(state)))
 
     @cached_property
-    def stationary_limit(self) -> dict[str, Fraction]:
-        """Each state's share as ε → 0."""
-        return dict(zip(self.repeated.state_labels(), limit_distribution(self.repeated, self.play), strict=True))
+    def stationary_limit(self) -> dict[str, Quantity]:
+        """Each state's share as the noise vanishes."""
+        return dict(zip(self.repeated.layout.names, limit_distribution(self.repeated, self.play), strict=True))
 
     @cached_property
     def stationary_in_epsilon(self) -> dict[str, Ratio] | None:
-        """In closed form, for few states."""
-        if self.repeated.states > limits.EXPLORING_STATES:
+        """In closed form, for few states, and for players who share one ε and do not err."""
+        game = self.repeated.game
+        if self.repeated.states > limits.EXPLORING_STATES or game.error_rate or EPSILON in game.unequal:
             return None
-        shares = stationary(self.repeated, self.play, variable(self.repeated.game.ring, EPSILON))
-        return dict(zip(self.repeated.state_labels(), shares, strict=True))
+        return dict(zip(self.repeated.layout.names, stationary_in_epsilon(self.repeated, self.play), strict=True))
 
     @cached_property
     def stationary(self) -> Mapping[str, Quantity]:
-        """At the game's own ε, which is the limit when that is 0."""
-        epsilon = self.repeated.exploration
-        if epsilon.is_zero():
+        """At the game's own ε and error rate, which is the limit when those are 0."""
+        repeated = self.repeated
+        if not repeated.noisy:
             return self.stationary_limit
-        shares = (quantity(share, epsilon.is_constant()) for share in stationary(self.repeated, self.play, epsilon))
-        return dict(zip(self.repeated.state_labels(), shares, strict=True))
+        shares = (quantity(share, repeated.numeric_noise) for share in stationary(repeated.realised[0], self.play))
+        return dict(zip(repeated.layout.names, shares, strict=True))
 
     @cached_property
     def payoffs(self) -> tuple[Quantity, ...]:
-        """Each player's average for one round in the `stationary` distribution, exploration included."""
+        """Each player's average for one round in the `stationary` distribution, noise included."""
         return self._long_run.payoffs()
 
     @cached_property
     def cooperation_rates(self) -> tuple[Quantity, ...] | None:
-        """How often each player cooperates in the `stationary` distribution, exploration included."""
+        """How often each player cooperates in the `stationary` distribution, noise included."""
         return self._long_run.cooperation_rates()
 
     @cached_property
     def _long_run(self) -> LongRun:
         return LongRun(self.repeated, self.play, self.stationary.values())
 
-    @property
+    @cached_property
     def cooperation(self) -> Fraction | None:
-        if self.repeated.cooperate is None:
-            return None
-        target = self.repeated.game.index(self.repeated.cooperate)
-        shares = zip(self.stationary_limit.values(), self.play, strict=True)
-        return sum((share for share, outcome in shares if outcome == target), Fraction())
+        if self.repeated.cooperate is None or not self.repeated.environment.numeric:
+            return cooperation(self.repeated, np.array([self.play]))[0]
+        cooperative = self.repeated.all_cooperating[np.arange(len(self.play)), self.play]
+        shares = compress(self.stationary_limit.values(), cooperative)
+        return sum((share for share in shares if isinstance(share, Fraction)), Fraction())
 
 
 def check(
@@ -187,12 +193,13 @@ def check(
 
 def _decide(judge: Judge, space: Space) -> tuple[Domain | None, tuple[Violation, ...], bool]:
     """The domain, or else the deviations that rule it out and whether they do so only together."""
-    if not space.names:
+    if not judge.repeated.game.free(RATES):
         return EVERYWHERE if judge.absorbing.holds else None, judge.absorbing.violations, False
     sources: dict[Condition, Deviation] = {}
     broken = []
+    holds_where = space.nonnegative if judge.repeated.weak else space.positive
     for deviation in space.budget.track("Comparing Q-values", list(judge.deviations()), _ADVICE):
-        condition = space.positive(deviation.loss)
+        condition = holds_where(deviation.loss)
         if isinstance(condition, Condition) and space.feasible([condition]):
             sources.setdefault(condition, deviation)
         elif condition is not True:
@@ -218,10 +225,10 @@ def _verdicts(judge: Judge, states: list[int]) -> Verdicts | None:
 
 def _path(judge: Judge, start: int, forced: Forced | None) -> Path:
     repeated, play = judge.repeated, judge.play
-    states, entry = walk(repeated, play, start)
+    states = visited(repeated, play, start)
     return Path(
         tuple(states),
-        make_cycle(repeated, (play[state] for state in states[entry:])),
+        CycleTable(repeated).of(play, [start]),
         _verdicts(judge, states),
         forced and punishment(repeated, play, start, forced, judge.tables[forced.player]),
     )

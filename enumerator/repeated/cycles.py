@@ -1,60 +1,56 @@
-"""The cycles of outcomes that play ends in when nobody explores."""
+"""Where play ends when nobody explores or errs: in a cycle, or with random transitions in a recurrent class."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from enumerator.algebra.polynomials import value_of
+from enumerator.algebra.polynomials import Polynomial
 from enumerator.algebra.quantities import Quantity, quantity
 from enumerator.algebra.ratios import Ratio
 from enumerator.game.sources.pricing import profit_gain, profit_scale
+from enumerator.markov.chains import Successors, class_weights, reachable, recurrent_classes
+from enumerator.markov.walks import cycles, lasso
 from enumerator.repeated.game import Play, RepeatedGame
+from enumerator.repeated.process import expected
+from enumerator.repeated.values import check_chain_size
+
+PartialPlay = Play | Mapping[int, int]
+"""The outcome in each state that is asked about, and in all that it leads to."""
 
 
 @dataclass(frozen=True, eq=False)
 class Cycle:
     outcomes: tuple[int, ...]
-    """Rotated to the smallest sequence, so that equal cycles have equal outcomes."""
+    """The actions in force, as places in the game's `outcomes`. Equal cycles start at the same round."""
     labels: tuple[str, ...]
     payoffs: tuple[Quantity, ...]
     """Each player's long-run average."""
     profit_gain: Fraction | None
     """Δ, in a pricing game."""
+    shares: tuple[Quantity, ...] | None = None
+    """Where transitions are random, the rounds follow in no fixed order, and each has this share of the time."""
 
 
-def walk(repeated: RepeatedGame, play: Play, state: int) -> tuple[list[int], int]:
-    """The states that play visits from `state`, and the position at which their cycle begins."""
-    positions: dict[int, int] = {}
-    while state not in positions:
-        positions[state] = len(positions)
-        state = repeated.successor(state, play[state])
-    return list(positions), positions[state]
+def walk(repeated: RepeatedGame, play: PartialPlay, state: int) -> tuple[list[int], int]:
+    """Where transitions are certain: the states that play visits, and the position at which their cycle begins."""
+    return lasso(lambda visited: repeated.successor(visited, play[visited]), state)
 
 
-def state_cycles(repeated: RepeatedGame, play: Play | Mapping[int, int], starts: Iterable[int]) -> list[list[int]]:
-    """The cycles of states that are reached from `starts`."""
-    visited_from: dict[int, int] = {}
-    cycles = []
-    for start in starts:
-        state, path = start, []
-        while state not in visited_from:
-            visited_from[state] = start
-            path.append(state)
-            state = repeated.successor(state, play[state])
-        if path and visited_from[state] == start:
-            cycles.append(path[path.index(state) :])
-    return cycles
+def visited(repeated: RepeatedGame, play: PartialPlay, state: int) -> list[int]:
+    """The states that play can visit from `state`, nearest first."""
+    return reachable(_successors(repeated, play), [state])
+
+
+def state_cycles(repeated: RepeatedGame, play: PartialPlay, starts: Iterable[int]) -> list[list[int]]:
+    """The cycles of states, or the recurrent classes, that are reached from `starts`."""
+    if repeated.environment.deterministic:
+        return cycles(lambda state: repeated.successor(state, play[state]), starts)
+    return recurrent_classes(_successors(repeated, play), starts)
 
 
 def make_cycle(repeated: RepeatedGame, outcomes: Iterable[int]) -> Cycle:
-    given = tuple(outcomes)
-    first = min(given[shift:] + given[:shift] for shift in range(len(given)))
-    game = repeated.game
-    totals = (sum((game.payoffs[o][player] for o in first), game.ring.constant(0)) for player in game.players)
-    averages = tuple(total / len(first) for total in totals)
-    gain = profit_gain(game, list(map(value_of, averages))) if profit_scale(game) else None
-    payoffs = tuple(quantity(Ratio(average, game.ring.constant(1)), repeated.numeric) for average in averages)
-    return Cycle(first, tuple(map(repeated.outcome_label, first)), payoffs, gain)
+    """The cycle that repeats these outcomes, in a game of one matrix and simultaneous moves."""
+    return _cycle(repeated, [(0, outcome) for outcome in outcomes])
 
 
 class CycleTable:
@@ -62,14 +58,74 @@ class CycleTable:
 
     def __init__(self, repeated: RepeatedGame) -> None:
         self._repeated = repeated
-        self._cycles: dict[tuple[int, ...], Cycle] = {}
+        self._by_moves: dict[tuple[tuple[int, int], ...], Cycle] = {}
+        self._distinct: dict[object, Cycle] = {}
 
-    def of(self, play: Play) -> tuple[Cycle, ...]:
-        found = []
-        for states in state_cycles(self._repeated, play, range(len(play))):
-            start = states.index(min(states))
-            outcomes = tuple(play[state] for state in states[start:] + states[:start])
-            if outcomes not in self._cycles:
-                self._cycles[outcomes] = make_cycle(self._repeated, outcomes)
-            found.append(self._cycles[outcomes])
-        return tuple(sorted(found, key=lambda cycle: (len(cycle.outcomes), cycle.outcomes)))
+    def of(self, play: PartialPlay, starts: Iterable[int] | None = None) -> tuple[Cycle, ...]:
+        """Those that are reached from `starts`, by default from anywhere. The shortest come first."""
+        found = state_cycles(self._repeated, play, range(len(play)) if starts is None else starts)
+        distinct = {self.through(states, play) for states in found}
+        return tuple(sorted(distinct, key=lambda cycle: (len(cycle.outcomes), cycle.outcomes, cycle.labels)))
+
+    def through(self, states: Sequence[int], play: PartialPlay) -> Cycle:
+        """For one of `state_cycles`."""
+        start = states.index(min(states))
+        moves = tuple((state, play[state]) for state in (*states[start:], *states[:start]))
+        if moves not in self._by_moves:
+            cycle = (_cycle if self._repeated.environment.deterministic else _recurrent_class)(self._repeated, moves)
+            key = cycle.outcomes, cycle.labels, cycle.payoffs, cycle.shares
+            self._by_moves[moves] = self._distinct.setdefault(key, cycle)
+        return self._by_moves[moves]
+
+
+def _successors(repeated: RepeatedGame, play: PartialPlay) -> Successors:
+    return lambda state: [branch.successor for branch in repeated.environment.subgame(state).lotteries[play[state]]]
+
+
+def _cycle(repeated: RepeatedGame, moves: Sequence[tuple[int, int]]) -> Cycle:
+    rounds = [_round(repeated, *move) for move in moves]
+    rotations = {(*rounds[shift:], *rounds[:shift]) for shift in range(len(rounds))}
+    # When players move in turn, the rounds can repeat sooner than the states do.
+    _, outcomes, labels = zip(*min(rotations)[: len(rotations)], strict=True)
+    payoffs = _average(repeated, moves, [repeated.game.ring.constant(1)] * len(moves))
+    return Cycle(outcomes, labels, payoffs, _profit_gain(repeated, payoffs))
+
+
+def _recurrent_class(repeated: RepeatedGame, moves: Sequence[tuple[int, int]]) -> Cycle:
+    environment = repeated.environment
+    if not environment.numeric:
+        check_chain_size(len(moves), numeric=False)
+    chain = {state: expected(environment.subgame(state).lotteries[outcome], 0).chances for state, outcome in moves}
+    weights = class_weights(chain, list(chain))
+    by_round: dict[tuple[int, int, str], Polynomial] = {}
+    for move, weight in zip(moves, weights, strict=True):
+        played = _round(repeated, *move)
+        by_round[played] = by_round.get(played, 0) + weight
+    total, rounds = sum(weights, weights[0] * 0), sorted(by_round)
+    shares = tuple(quantity(Ratio(by_round[played], total), environment.numeric) for played in rounds)
+    _, outcomes, labels = zip(*rounds, strict=True)
+    payoffs = _average(repeated, moves, weights)
+    return Cycle(outcomes, labels, payoffs, _profit_gain(repeated, payoffs), shares)
+
+
+def _round(repeated: RepeatedGame, state: int, outcome: int) -> tuple[int, int, str]:
+    """What tells rounds apart, and orders them: the game's own state, the actions in force, and the label."""
+    stage = 0 if repeated.turns else repeated.layout.positions[state].stage
+    actions = repeated.environment.subgame(state).rounds[outcome]
+    return stage, repeated.game.index(actions), repeated.play_label(state, outcome)
+
+
+def _average(
+    repeated: RepeatedGame, moves: Sequence[tuple[int, int]], weights: Sequence[Polynomial]
+) -> tuple[Quantity, ...]:
+    lotteries = [repeated.environment.subgame(state).lotteries[outcome] for state, outcome in moves]
+    zero, averages = weights[0] * 0, []
+    for player in repeated.game.players:
+        earned = (weight * expected(lottery, player).reward for weight, lottery in zip(weights, lotteries, strict=True))
+        averages.append(quantity(Ratio(sum(earned, zero), sum(weights, zero)), repeated.numeric))
+    return tuple(averages)
+
+
+def _profit_gain(repeated: RepeatedGame, payoffs: Sequence[Quantity]) -> Fraction | None:
+    numbers = [payoff for payoff in payoffs if isinstance(payoff, Fraction)]
+    return profit_gain(repeated.game, numbers) if numbers and profit_scale(repeated.game) else None

@@ -10,30 +10,20 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import product
 from math import prod
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from enumerator.algebra.polynomials import Polynomial
 from enumerator.game.game import Outcome
+from enumerator.game.states import Branch, Lottery
+
+__all__ = ["Branch", "Environment", "Flags", "Integers", "Lottery", "Play", "Subgame"]
 
 Integers = NDArray[np.integer[Any]]
 Flags = NDArray[np.bool_]
 Play = Sequence[int]
 """The outcome that a profile of strategies intends in each state."""
-
-
-class Branch(NamedTuple):
-    """One way in which a round can end."""
-
-    chance: Polynomial
-    payoffs: tuple[Polynomial, ...]
-    successor: int
-
-
-Lottery = tuple[Branch, ...]
-"""Its chances sum to 1, and none is zero everywhere."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +32,8 @@ class Subgame:
     """Each player's labels. A player who waits has one action."""
     lotteries: tuple[Lottery, ...]
     """By outcome."""
+    rounds: Sequence[Outcome] = ()
+    """By outcome, the actions that are then in force, as places in the game's `actions`."""
 
     @cached_property
     def shape(self) -> tuple[int, ...]:
@@ -88,9 +80,23 @@ class Environment:
         lotteries = (lottery for subgame in self.subgames for lottery in subgame.lotteries)
         return all(branch.successor == lottery[0].successor for lottery in lotteries for branch in lottery)
 
+    @cached_property
+    def numeric(self) -> bool:
+        """Whether every chance is a number."""
+        lotteries = (lottery for subgame in self.subgames for lottery in subgame.lotteries)
+        return all(branch.chance.is_constant() for lottery in lotteries for branch in lottery)
+
     def successor(self, state: int, outcome: int) -> int:
         """The next state, in a `deterministic` environment."""
         return self.subgames[self.faced[state]].lotteries[outcome][0].successor
+
+    @cached_property
+    def successors(self) -> Integers:
+        """`successors[state, outcome]`, in a `deterministic` environment. Outcomes that a state lacks lead to 0."""
+        table = np.zeros((len(self.subgames), self.width), dtype=np.intp)
+        for row, subgame in zip(table, self.subgames, strict=True):
+            row[: len(subgame.lotteries)] = [lottery[0].successor for lottery in subgame.lotteries]
+        return table[list(self.faced)]
 
     @cached_property
     def actions(self) -> Integers:

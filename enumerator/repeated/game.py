@@ -8,25 +8,25 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
-from itertools import product
-from typing import get_args
 
 import numpy as np
 
-from enumerator import limits
 from enumerator.algebra.polynomials import DELTA, EPSILON, Polynomial
 from enumerator.budget import Budget
-from enumerator.errors import InputError, unknown
+from enumerator.errors import InputError
 from enumerator.game.assumptions import fix
-from enumerator.game.cooperation import cooperative_outcome
 from enumerator.game.game import RATES, Game, Outcome
-from enumerator.repeated.environment import Environment, Integers, Play
-from enumerator.repeated.memory import history, own_first, remembering
+from enumerator.game.states import StochasticGame
+from enumerator.repeated.environment import Environment, Flags, Integers, Play
+from enumerator.repeated.layout import Layout, Sight, View
+from enumerator.repeated.memory import remembering
+from enumerator.repeated.patience import PatientSpace
 from enumerator.repeated.player import WAITS, Learner, Player
-from enumerator.repeated.process import Process
+from enumerator.repeated.process import Noise, Process
+from enumerator.repeated.turns import taking_turns
 from enumerator.smt.space import Space
 
-__all__ = ["Integers", "Learner", "Play", "RepeatedGame", "Strategy", "repeat"]
+__all__ = ["Integers", "Learner", "Play", "RepeatedGame", "Strategy", "View"]
 
 Strategy = tuple[int, ...]
 
@@ -35,19 +35,31 @@ Strategy = tuple[int, ...]
 class RepeatedGame:
     game: Game
     memory: int
+    """The longest of any player."""
     learner: Learner
     cooperate: Outcome | None
     weak: bool = False
     """Whether ties count as best responses, which gives the subgame-perfect profiles."""
+    turns: bool = False
+    view: View = "joint"
+    unequal_memories: tuple[int, ...] = ()
+    """Each player's, if they differ."""
+
+    @cached_property
+    def layout(self) -> Layout:
+        return (taking_turns if self.turns else remembering)(self.game, self.memory)
 
     @cached_property
     def environment(self) -> Environment:
-        return remembering(self.game, self.memory)
+        return self.layout.environment
 
     @cached_property
     def players(self) -> tuple[Player, ...]:
-        views = (own_first(self.game, self.memory, player) for player in self.game.players)
-        return tuple(Player(self.discount, self.exploration, self.learner, view) for view in views)
+        game = self.game
+        return tuple(
+            Player(game.rate(DELTA, player), game.rate(EPSILON, player), self.learner, sight.view, game.error_rate)
+            for player, sight in enumerate(self._sights)
+        )
 
     @cached_property
     def acting(self) -> tuple[Process, ...]:
@@ -55,35 +67,78 @@ class RepeatedGame:
         return tuple(self._process(player, explores=False) for player in range(len(self.players)))
 
     @cached_property
+    def realised(self) -> tuple[Process, ...]:
+        """For each player, what happens when everyone explores."""
+        return tuple(self._process(player, explores=True) for player in range(len(self.players)))
+
+    @cached_property
     def valued(self) -> tuple[Process, ...]:
         """For each player, later rounds as its learner values them. Expected SARSA counts its own exploration."""
         return tuple(
-            self._process(index, explores=True) if player.learner == "sarsa" else self.acting[index]
+            (self.realised if player.learner == "sarsa" else self.acting)[index]
             for index, player in enumerate(self.players)
         )
 
+    @cached_property
+    def noises(self) -> list[Noise]:
+        return [Noise(player.exploration, player.error) for player in self.players]
+
     def _process(self, player: int, explores: bool) -> Process:
-        rates = [other.exploration for other in self.players]
-        rates[player] *= int(explores)
-        return Process(self.environment, player, rates)
+        noises = list(self.noises)
+        noises[player] = noises[player]._replace(exploration=noises[player].exploration * int(explores))
+        return Process(self.environment, player, noises)
 
     @cached_property
     def symmetric(self) -> bool:
         """Whether the players can change places."""
-        return self.game.symmetric
+        first, *rest = ((player.discount, player.exploration) for player in self.players)
+        alike = all(rates == first for rates in rest) and not self.unequal_memories
+        return alike and self.game.symmetric and (len(self.players) != 2 or self.environment.mirror is not None)
+
+    @property
+    def memories(self) -> tuple[int, ...]:
+        return self.unequal_memories or (self.memory,) * len(self.game.players)
 
     @cached_property
-    def discount(self) -> Polynomial:
-        return self.game.parameter(DELTA)
+    def noisy(self) -> bool:
+        """Whether some player explores or errs."""
+        return any(map(any, self.noises))
 
     @cached_property
-    def exploration(self) -> Polynomial:
-        return self.game.parameter(EPSILON)
+    def numeric_noise(self) -> bool:
+        """Whether the chances, the exploration rates and the error rate are numbers."""
+        return self.environment.numeric and all(rate.is_constant() for noise in self.noises for rate in noise)
 
     @cached_property
-    def width(self) -> int:
-        """The number of outcomes of one round."""
-        return len(self.game.outcomes)
+    def restricted(self) -> bool:
+        """Whether some strategy must act alike in states that differ."""
+        return any(len(sight.labels) < (sight.view != WAITS).sum() for sight in self._sights)
+
+    @cached_property
+    def sees_rounds(self) -> bool:
+        """Whether a state is just the last rounds' outcomes, and every player sees all of it."""
+        return not (self.layout.stages or self.restricted)
+
+    @cached_property
+    def extensions(self) -> list[str]:
+        """How this differs from one matrix that equal players, who see every remembered round, play together."""
+        game = self.game
+        present = {
+            "a game with states": isinstance(game, StochasticGame),
+            "moves in turn": self.turns,
+            f"--view {self.view}": self.view != "joint",
+            "a memory for each player": bool(self.unequal_memories),
+            "a discount factor for each player": DELTA in game.unequal,
+            "an exploration rate for each player": EPSILON in game.unequal,
+            "--error": bool(game.error_rate),
+            "--weak": self.weak,
+            "the limit delta = 1": game.patient,
+        }
+        return [name for name, used in present.items() if used]
+
+    def require_plain(self, purpose: str) -> None:
+        if self.extensions:
+            raise InputError(f"{purpose} does not cover {' or '.join(self.extensions)}. Use `absorbing` or `check`.")
 
     @cached_property
     def states(self) -> int:
@@ -91,13 +146,34 @@ class RepeatedGame:
 
     @cached_property
     def linear(self) -> bool:
-        """Whether every payoff is linear in the parameters."""
-        return all(payoff.total_degree() <= 1 for row in self.game.payoffs for payoff in row)
+        """Whether every payoff is linear in the parameters, and every chance a number."""
+        return self.environment.numeric and self._payoff_degree <= 1
 
     @cached_property
     def numeric(self) -> bool:
-        """Whether every payoff is a number."""
-        return all(payoff.is_constant() for row in self.game.payoffs for payoff in row)
+        """Whether every payoff and every chance is a number."""
+        return self.environment.numeric and self._payoff_degree <= 0
+
+    @cached_property
+    def _payoff_degree(self) -> int:
+        lotteries = (lottery for subgame in self.environment.subgames for lottery in subgame.lotteries)
+        return max(int(paid.total_degree()) for lottery in lotteries for branch in lottery for paid in branch.payoffs)
+
+    @cached_property
+    def cooperating(self) -> Flags:
+        """`cooperating[subgame, outcome, player]`: whether the player's action in force is the cooperative one."""
+        table = np.zeros(self.environment.actions.shape, dtype=bool)
+        if self.cooperate is not None:
+            for rows, subgame in zip(table, self.environment.subgames, strict=True):
+                rows[: len(subgame.rounds)] = np.array(subgame.rounds) == self.cooperate
+        return table
+
+    @cached_property
+    def all_cooperating(self) -> Flags:
+        """By state and outcome. A player who has no choice there, and no standing action, is not counted."""
+        idle = np.array([subgame.shape for subgame in self.environment.subgames]) == (0 if self.turns else 1)
+        by_subgame = (self.cooperating | idle[:, None, :]).all(axis=2) & self.cooperating.any(axis=2)
+        return np.asarray(by_subgame[list(self.environment.faced)])
 
     def successor(self, state: int, outcome: int) -> int:
         return self.environment.successor(state, outcome)
@@ -109,12 +185,24 @@ class RepeatedGame:
         """The outcome for each of the player's actions, while the others keep to theirs."""
         return self.environment.subgame(state).deviations[outcome][player]
 
+    def action_counts(self, player: int) -> list[int]:
+        """For each digit of the player's strategies."""
+        return list(self.environment.shapes[self.players[player].representatives, player].tolist())
+
     def states_in_order(self, player: int) -> list[int]:
-        """Every state, in the order of the player's view."""
-        return list(np.argsort(self.players[player].view, kind="stable").tolist())
+        """Every state in which the player moves, in the order that it has when it sees them whole."""
+        return list(self.own_labels[player])
+
+    @cached_property
+    def free(self) -> tuple[str, ...]:
+        """The names that conditions are about."""
+        return tuple(name for name in self.game.free(RATES) if not (self.game.patient and name == DELTA))
 
     def space(self, budget: Budget) -> Space:
-        return self.game.space(budget, RATES)
+        if not self.game.patient:
+            return self.game.space(budget, RATES)
+        assumptions = [assumption.condition for assumption in self.game.constraints([EPSILON])]
+        return PatientSpace(self.game.ring, self.free, assumptions, budget)
 
     def require_point(self, purpose: str) -> None:
         self.game.require_fixed(self.game.free(RATES), purpose)
@@ -122,6 +210,67 @@ class RepeatedGame:
     def at(self, values: dict[str, Fraction]) -> "RepeatedGame":
         """The same game with more parameters fixed."""
         return replace(self, game=fix(self.game, values))
+
+    def play(self, profile: Sequence[Strategy]) -> list[int]:
+        return list(self.plays([np.array(strategy) for strategy in profile]).tolist())
+
+    def plays(self, profiles: Sequence[Integers]) -> Integers:
+        """From an array of strategies for each player, with their digits on the last axis."""
+        outcomes: Integers = np.zeros(self.states, dtype=np.intp)
+        for player, strategies, counts in zip(self.players, profiles, self.environment.shapes.T, strict=True):
+            outcomes = outcomes * counts + np.where(player.view == WAITS, 0, strategies[..., player.view])
+        return outcomes
+
+    def strategies(self, plays: Integers, player: int) -> Integers:
+        """The player's strategy in each row of `plays`."""
+        states = self.players[player].representatives
+        subgames = np.array(self.environment.faced)[states]
+        return np.asarray(self.environment.actions[subgames, plays[..., states], player])
+
+    def sight(self, player: int, memory: int) -> Sight:
+        """The player's view, were its memory this long."""
+        return self.layout.sight(player, memory, self.view, self.cooperate)
+
+    @cached_property
+    def _sights(self) -> list[Sight]:
+        return list(map(self.sight, self.game.players, self.memories))
+
+    def state_labels(self, player: int = 0) -> list[str]:
+        """One for each digit of the player's strategies, as `DC,CC`. Without memory the one state is `*`."""
+        return self._sights[player].labels
+
+    @cached_property
+    def own_labels(self) -> list[dict[int, str]]:
+        """For each player, the whole label of every state in which it moves, own action first and in that order."""
+        longest = max(self.memory, int(self.turns))
+        whole = [self.layout.sight(p, longest) for p in self.game.players] if self.restricted else self._sights
+        return [
+            {state: labels[view[state]] for state in np.argsort(view).tolist() if view[state] != WAITS}
+            for view, labels in whole
+        ]
+
+    def outcome_label(self, outcome: int, player: int = 0) -> str:
+        """Of one of the game's `outcomes`: `CD`, or `high/low` for longer labels, with the player's action first."""
+        return self.layout.round_label(self.game.outcomes[outcome], player)
+
+    def play_label(self, state: int, outcome: int) -> str:
+        """The actions in force, after the name of the game's own state if it has several."""
+        return self.layout.play_label(state, outcome)
+
+    # The rest is for a game without `extensions`.
+
+    @cached_property
+    def discount(self) -> Polynomial:
+        return self.players[0].discount
+
+    @cached_property
+    def exploration(self) -> Polynomial:
+        return self.players[0].exploration
+
+    @cached_property
+    def width(self) -> int:
+        """The number of outcomes of one round."""
+        return len(self.game.outcomes)
 
     @cached_property
     def actions(self) -> Integers:
@@ -136,56 +285,3 @@ class RepeatedGame:
     @cached_property
     def deviations(self) -> Sequence[Sequence[range]]:
         return self.environment.subgames[0].deviations
-
-    def play(self, profile: Sequence[Strategy]) -> list[int]:
-        outcomes = np.zeros(self.states, dtype=np.intp)
-        for player, strategy, counts in zip(self.players, profile, self.environment.shapes.T, strict=True):
-            outcomes = outcomes * counts + np.where(player.view == WAITS, 0, np.array(strategy)[player.view])
-        return list(outcomes.tolist())
-
-    def strategies(self, plays: Integers, player: int) -> Integers:
-        """The player's strategy in each row of `plays`."""
-        states = self.players[player].representatives
-        subgames = np.array(self.environment.faced)[states]
-        return np.asarray(self.environment.actions[subgames, plays[..., states], player])
-
-    def history(self, state: int) -> list[int]:
-        """The outcomes that a state remembers, oldest first."""
-        return history(self.game, self.memory, state)
-
-    def outcome_label(self, outcome: int, player: int = 0) -> str:
-        """`CD`, or `high/low` for longer labels, with the player's own action first."""
-        labels = [own[action] for own, action in zip(self.game.actions, self.game.outcomes[outcome], strict=True)]
-        labels.insert(0, labels.pop(player))
-        return self._separator.join(labels)
-
-    def state_labels(self, player: int = 0) -> list[str]:
-        """The states in the player's own order, as `DC,CC`. Without memory the one state is `*`."""
-        latest = self.views[player, : self.width] % self.width
-        rounds = [self.outcome_label(outcome, player) for outcome in latest]
-        return [",".join(history) or "*" for history in product(rounds, repeat=self.memory)]
-
-    @cached_property
-    def _separator(self) -> str:
-        """Two prices of 4 must not read as 44. Actions' own numbers join, as they do in a strategy."""
-        labelled = (pair for labels in self.game.actions for pair in enumerate(labels))
-        return "" if all(len(label) == 1 and (label.isalpha() or label == str(a)) for a, label in labelled) else "/"
-
-
-def repeat(game: Game, budget: Budget, memory: int = 1, learner: Learner = "q", explore: bool = False) -> RepeatedGame:
-    """The game repeated for ever. ε is 0 unless the game fixes it or `explore` keeps it free."""
-    if learner not in get_args(Learner):
-        raise unknown("learner", learner, get_args(Learner))
-    if memory < 0:
-        raise InputError(f"--memory must be 0 or more, but it is {memory}.")
-    width = len(game.outcomes)
-    if memory > limits.STATES.bit_length() or width**memory > limits.STATES:
-        raise InputError(
-            f"Memory {memory} gives {width}^{memory} states, and the limit is {limits.STATES:,}. Lower --memory; "
-            "`check` and `find` reach further than the commands that list profiles."
-        )
-    if not explore and EPSILON not in game.bound:
-        if EPSILON in game.free():
-            raise InputError("An assumption uses epsilon, which is 0 by default. Add --explore to keep it free.")
-        game = fix(game, {EPSILON: Fraction(0)})
-    return RepeatedGame(game, memory, learner, cooperative_outcome(game, budget))

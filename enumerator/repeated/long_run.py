@@ -1,13 +1,14 @@
-"""What each player earns, and how often it cooperates, in the stationary distribution of ε-greedy play."""
+"""What each player earns, and how often it cooperates, in the stationary distribution of noisy play."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable
 from fractions import Fraction
+
+import numpy as np
 
 from enumerator.algebra.polynomials import Polynomial, constant
 from enumerator.algebra.quantities import Quantity, quantity
 from enumerator.algebra.ratios import Ratio
 from enumerator.repeated.game import Play, RepeatedGame
-from enumerator.repeated.q_values import trembles
 
 
 class LongRun:
@@ -22,32 +23,31 @@ class LongRun:
         self._denominator = one
         for share in ratios:
             self._denominator *= share.denominator / share.denominator.gcd(self._denominator)
-        self._weights: dict[int, Polynomial] = {}
-        for intended, share in zip(play, ratios, strict=True):
+        self._weights: dict[tuple[int, int], Polynomial] = {}
+        for subgame, intended, share in zip(repeated.environment.faced, play, ratios, strict=True):
             if weight := share.numerator * (self._denominator / share.denominator):
-                self._weights[intended] = self._weights.get(intended, 0) + weight
-        self._chances = {
-            intended: trembles(repeated, intended, repeated.game.players, repeated.exploration)
-            for intended in self._weights
-        }
+                self._weights[subgame, intended] = self._weights.get((subgame, intended), 0) + weight
 
     def payoffs(self) -> tuple[Quantity, ...]:
-        game = self._repeated.game
-        return tuple(self._average(own, self._repeated.numeric) for own in zip(*game.payoffs, strict=True))
+        return tuple(map(self._payoff, self._repeated.game.players))
 
     def cooperation_rates(self) -> tuple[Quantity, ...] | None:
         """None if the game has no cooperative action."""
-        game, cooperate = self._repeated.game, self._repeated.cooperate
-        if cooperate is None:
-            return None
-        return tuple(
-            self._average([int(outcome[player] == action) for outcome in game.outcomes], numeric=True)
-            for player, action in enumerate(cooperate)
-        )
+        return None if self._repeated.cooperate is None else tuple(map(self._rate, self._repeated.game.players))
 
-    def _average(self, by_outcome: Sequence[Polynomial | int], numeric: bool) -> Quantity:
-        total = self._repeated.game.ring.constant(0)
-        for intended, chances in self._chances.items():
-            expected = sum(chance * by_outcome[outcome] for outcome, chance in chances.items())
-            total += self._weights[intended] * expected
-        return quantity(Ratio(total, self._denominator), numeric and self._repeated.exploration.is_constant())
+    def _payoff(self, player: int) -> Quantity:
+        prospects = self._repeated.realised[player].prospects
+        return self._average(lambda subgame, intended: prospects[subgame][intended].reward, self._repeated.numeric)
+
+    def _rate(self, player: int) -> Quantity:
+        repeated, chances = self._repeated, {}
+        for index in {subgame for subgame, _ in self._weights}:
+            subgame = repeated.environment.subgames[index]
+            flags = repeated.cooperating[index, : len(subgame.lotteries), player].tolist()
+            taken = np.fromiter(map(repeated.game.ring.constant, map(int, flags)), object)
+            chances[index] = repeated.realised[player].by_intention(subgame, taken)
+        return self._average(lambda subgame, intended: chances[subgame][intended], numeric=True)
+
+    def _average(self, by_move: Callable[[int, int], Polynomial], numeric: bool) -> Quantity:
+        total = sum((weight * by_move(*move) for move, weight in self._weights.items()), self._denominator * 0)
+        return quantity(Ratio(total, self._denominator), numeric and self._repeated.numeric_noise)

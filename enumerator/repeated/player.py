@@ -24,6 +24,8 @@ class Player:
     learner: Learner
     view: Integers
     """For each state, the place of the strategy's digit that acts there. States with one place look alike."""
+    error: Polynomial
+    """The chance that an intended action is replaced by one of the others, drawn uniformly."""
 
     @cached_property
     def representatives(self) -> Integers:

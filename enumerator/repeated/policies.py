@@ -26,6 +26,8 @@ def read_policy(
 ) -> Strategy:
     """A strategy from its name, its digits, an array or a file. `greedy` says that rows hold Q-values."""
     seat = Seat(repeated, player, order)
+    if isinstance(source, str | Path) and Path(source).suffix.lower() not in (*SUFFIXES, ".npy"):
+        return parse_strategy(str(source), repeated, player)
     from_tables = partial(_from_tables, seat=seat, greedy=greedy)
     if hasattr(source, "to_csv"):
         # As an array, a data frame would lose its labels.
@@ -35,14 +37,17 @@ def read_policy(
     path = Path(source)
     if path.suffix.lower() in SUFFIXES:
         return read_tables(path, from_tables)
-    if path.suffix.lower() != ".npy":
-        return parse_strategy(str(source), repeated, player)
     with errors_in(str(path)):
         return _from_array(_numbers(read_array(path)), seat, greedy)
 
 
 def _from_tables(tables: list[Table], seat: Seat, greedy: bool) -> Strategy:
     players = seat.repeated.game.players
+    if not seat.repeated.sees_rounds:
+        raise InputError(
+            f"Spreadsheets of policies are not read with {' or '.join(seat.repeated.extensions)}. Give the strategy's "
+            "digits, or an array or .npy file with a row for each state."
+        )
     if len(tables) not in (1, len(players)):
         raise InputError(f"There are {len(tables)} tables. Give one, or one for each of the {len(players)} players.")
     seats = [seat] if len(tables) == 1 else [seat._replace(player=player) for player in players]
@@ -57,6 +62,8 @@ def _from_tables(tables: list[Table], seat: Seat, greedy: bool) -> Strategy:
 def _from_array(table: NDArray[Any], seat: Seat, greedy: bool) -> Strategy:
     """The states take one axis, or one for each action in them. A Q-table has one more, for the own action."""
     repeated, player, order = seat
+    if not repeated.sees_rounds:
+        return _by_digit(table, seat, greedy)
     shape, count = repeated.game.shape, len(seat.actions)
     unfolded = tuple(shape[mover] for mover in seat.movers) * repeated.memory
     policies = list(dict.fromkeys([(repeated.states,), unfolded or (1,)]))
@@ -77,6 +84,26 @@ def _from_array(table: NDArray[Any], seat: Seat, greedy: bool) -> Strategy:
         _require(np.isin(table, range(count)), table, f"an action numbered from 0 to {count - 1}")
         actions = table.ravel().astype(int)
     return tuple((actions if order == "own" else actions[repeated.views[player]]).tolist())
+
+
+def _by_digit(table: NDArray[Any], seat: Seat, greedy: bool) -> Strategy:
+    """Where states are more than remembered rounds: an action, or a row of Q-values, for each digit of a strategy."""
+    if seat.order != "own":
+        raise InputError("Each player numbers its own states here. Drop --state-order.")
+    counts = np.array(seat.repeated.action_counts(seat.player))
+    if table.shape not in (counts.shape, (len(counts), counts.max())):
+        raise InputError(
+            f"The table has shape {table.shape}. For player {seat.player + 1}, a policy has shape {counts.shape}, and "
+            f"a Q-table {(len(counts), int(counts.max()))}."
+        )
+    if table.ndim == 1:
+        _require(np.isin(table, range(counts.max())) & (table < counts), table, "the number of an action in its state")
+        return tuple(table.astype(int).tolist())
+    offered = np.arange(counts.max()) < counts[:, None]
+    _require(np.isfinite(table) | ~offered, table, "a finite number")
+    if not greedy:
+        _check_not_mixed(np.where(offered, table, 0))
+    return tuple(np.where(offered, table, -np.inf).argmax(axis=1).tolist())
 
 
 def _check_not_mixed(table: NDArray[Any]) -> None:

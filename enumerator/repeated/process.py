@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import chain
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from enumerator.algebra.polynomials import Polynomial
 from enumerator.repeated.environment import Environment, Lottery, Subgame
@@ -18,18 +19,39 @@ class Prospect(NamedTuple):
     """Of each next state that has any."""
 
 
-class Process:
-    """`rates` gives each player's chance of a uniformly drawn action in place of the intended one."""
+def expected(lottery: Lottery, player: int) -> Prospect:
+    if len(lottery) == 1:
+        return Prospect(lottery[0].payoffs[player], {lottery[0].successor: lottery[0].chance})
+    reward, chances = lottery[0].chance * 0, dict[int, Polynomial]()
+    for chance, payoffs, successor in lottery:
+        reward += chance * payoffs[player]
+        chances[successor] = chances.get(successor, 0) + chance
+    return Prospect(reward, chances)
 
-    def __init__(self, environment: Environment, player: int, rates: Sequence[Polynomial]) -> None:
+
+class Noise(NamedTuple):
+    """What stands between the action that one player intends and the one that it takes."""
+
+    exploration: Polynomial
+    error: Polynomial
+
+    def rate(self, actions: int) -> Polynomial:
+        """The chance of a uniformly drawn action in place of the intended one, that has the effect of both."""
+        if actions == 1:
+            return self.error * 0
+        return 1 - (1 - self.exploration) * (1 - self.error * actions / (actions - 1))
+
+
+class Process:
+    def __init__(self, environment: Environment, player: int, noises: Sequence[Noise]) -> None:
         self.environment, self._player = environment, player
-        self._rates = {other: rate for other, rate in enumerate(rates) if not rate.is_zero()}
-        self._zero = rates[player] * 0
+        self._noises = {other: noise for other, noise in enumerate(noises) if any(noise)}
+        self._zero = noises[player].error * 0
 
     @cached_property
     def deterministic(self) -> bool:
         """Whether every intended outcome decides the next state."""
-        return self.environment.states == 1 or (self.environment.deterministic and not self._rates)
+        return self.environment.states == 1 or (self.environment.deterministic and not self._noises)
 
     @cached_property
     def prospects(self) -> list[list[Prospect]]:
@@ -46,23 +68,21 @@ class Process:
     def prospect(self, state: int, outcome: int) -> Prospect:
         return self.prospects[self.environment.faced[state]][outcome]
 
-    def _expected(self, lottery: Lottery) -> Prospect:
-        reward, chances = self._zero, dict[int, Polynomial]()
-        for chance, payoffs, successor in lottery:
-            reward += chance * payoffs[self._player]
-            chances[successor] = chances.get(successor, self._zero) + chance
-        return Prospect(reward, chances)
+    def by_intention(self, subgame: Subgame, table: NDArray[Any]) -> NDArray[Any]:
+        """From rows of polynomials, one for each outcome that happens, to their means by the outcome intended."""
+        by_action = table.reshape(*subgame.shape, -1)
+        for player, noise in self._noises.items():
+            by_action = tremble(by_action, player, noise.rate(subgame.shape[player]))
+        return by_action.reshape(table.shape)
 
     def _with_trembles(self, subgame: Subgame) -> list[Prospect]:
-        taken = list(map(self._expected, subgame.lotteries))
-        if not self._rates:
+        taken = [expected(lottery, self._player) for lottery in subgame.lotteries]
+        if not self._noises:
             return taken
         states = subgame.successors
         rows = [[reward, *(chances.get(state, self._zero) for state in states)] for reward, chances in taken]
-        table = np.fromiter(chain.from_iterable(rows), object).reshape(*subgame.shape, -1)
-        for player, rate in self._rates.items():
-            table = tremble(table, player, rate)
+        table = np.fromiter(chain.from_iterable(rows), object).reshape(len(rows), -1)
         return [
             Prospect(reward, {state: chance for state, chance in zip(states, chances, strict=True) if chance})
-            for reward, *chances in table.reshape(len(rows), -1).tolist()
+            for reward, *chances in self.by_intention(subgame, table).tolist()
         ]

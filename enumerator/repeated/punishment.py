@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from enumerator.algebra.polynomials import symbols, value_of
 from enumerator.algebra.quantities import Quantity, quantity
 from enumerator.errors import InputError
 from enumerator.game.game import RATES
 from enumerator.repeated.cycles import walk
 from enumerator.repeated.game import Play, RepeatedGame
+from enumerator.repeated.process import expected
 from enumerator.repeated.q_values import Deviation, QTable
 
 
@@ -30,28 +32,47 @@ class Punishment:
     gain: Quantity
 
 
-def punishment(repeated: RepeatedGame, play: Play, state: int, forced: Forced, table: QTable) -> Punishment:
-    player, intended = forced.player, play[state]
-    action = _most_tempting(repeated, intended, player) if forced.action is None else forced.action
-    outcome = repeated.deviations[intended][player][action]
+def punishment(repeated: RepeatedGame, play: Play, start: int, forced: Forced, table: QTable) -> Punishment:
+    """The deviation comes in the first state from `start` in which the player has a choice."""
+    if not repeated.environment.deterministic:
+        raise InputError(
+            "--deviate follows one path, but this game's transitions are random. Drop it: the Q-values give every "
+            "deviation's gain."
+        )
+    player, on_path = forced.player, walk(repeated, play, start)[0]
+    state = next((state for state in on_path if repeated.environment.shapes[state, player] > 1), None)
+    if state is None:
+        raise InputError(f"Player {player + 1} has only one action, and so cannot deviate. Change --deviator.")
+    action = _action(repeated, state, play[state], forced)
+    outcome = repeated.choices(state, play[state], player)[action]
     states, entry = walk(repeated, play, repeated.successor(state, outcome))
-    own = repeated.game.outcomes[intended][player]
+    own = repeated.action(state, play[state], player)
     gain = Deviation(player, state, action, table[state][own], table[state][action]).gain(repeated)
+    moves = [(state, outcome), *((later, play[later]) for later in states)]
+    rounds = [repeated.environment.subgame(at).rounds[played] for at, played in moves]
     return Punishment(
         player,
-        action,
-        (outcome, *(play[s] for s in states)),
+        rounds[0][player],
+        tuple(map(repeated.game.index, rounds)),
         entry + 1,
-        states[-1] in walk(repeated, play, state)[0],
+        states[-1] in on_path,
         quantity(gain, numeric=not repeated.game.free(RATES)),
     )
 
 
-def _most_tempting(repeated: RepeatedGame, intended: int, player: int) -> int:
-    others = {a: outcome for a, outcome in enumerate(repeated.deviations[intended][player]) if outcome != intended}
-    if not others:
-        raise InputError(f"Player {player + 1} has only one action, and so cannot deviate. Change --deviator.")
-    if len(others) == 1:
-        return min(others)
-    payoffs = repeated.game.numeric_payoffs("Without --deviate-to, --deviate")
-    return max(others, key=lambda action: payoffs[others[action]][player])
+def _action(repeated: RepeatedGame, state: int, intended: int, forced: Forced) -> int:
+    """As a place among the actions that the state offers."""
+    player, subgame = forced.player, repeated.environment.subgame(state)
+    if forced.action is not None:
+        if (label := repeated.game.actions[player][forced.action]) not in subgame.actions[player]:
+            raise InputError(
+                f"Player {player + 1} cannot take {label} in {repeated.layout.names[state]}. Change --start."
+            )
+        return subgame.actions[player].index(label)
+    choices = enumerate(repeated.choices(state, intended, player))
+    rewards = {a: expected(subgame.lotteries[outcome], player).reward for a, outcome in choices if outcome != intended}
+    if len(rewards) == 1:
+        return min(rewards)
+    names = {name for reward in rewards.values() for name in symbols(reward)}
+    repeated.game.require_fixed(names, "Without --deviate-to, --deviate")
+    return max(rewards, key=lambda action: value_of(rewards[action]))

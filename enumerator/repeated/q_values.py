@@ -4,7 +4,8 @@ Q(s, a) is the value of taking action a in state s and then following the profil
 ε-greedily. Q-learning values its own later actions as greedy; Expected SARSA values them as ε-greedy.
 """
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
+from functools import cmp_to_key
 from typing import NamedTuple
 
 from flint import fmpq
@@ -12,6 +13,7 @@ from flint import fmpq
 from enumerator.algebra.polynomials import Polynomial
 from enumerator.algebra.ratios import Ratio
 from enumerator.repeated.game import Play, RepeatedGame
+from enumerator.repeated.patience import patient_sign
 from enumerator.repeated.streams import Value
 from enumerator.repeated.values import state_values
 
@@ -40,12 +42,26 @@ class QTable:
             self._numbers[situation] = [value.number / scale for value in self[state]]
         return self._numbers[situation]
 
+    def best(self, state: int) -> list[int]:
+        """The actions with the highest value, at a point or in the patient limit."""
+        if self._discount.is_constant():
+            numbers = self.numbers(state)
+            highest = max(numbers)
+            return [action for action, number in enumerate(numbers) if number == highest]
+        row = self[state]
+        top = max(row, key=cmp_to_key(_patient_order))
+        return [action for action, value in enumerate(row) if top.advantage(value).is_zero()]
+
     def _value(self, state: int, outcome: int) -> Value:
         reward, chances = self._repeated.acting[self._player].prospect(state, outcome)
         values = list(map(self._onward, chances))
         weighted = (chance * value.numerator for chance, value in zip(chances.values(), values, strict=True))
         expected = Value(sum(weighted, reward * 0), values[0].denominator)
         return expected.after(reward, self._discount)
+
+
+def _patient_order(one: Value, other: Value) -> int:
+    return patient_sign(one.advantage(other))
 
 
 class Deviation(NamedTuple):
@@ -94,19 +110,3 @@ def deviations(
         for action, value in enumerate(table[state]):
             if action != own:
                 yield Deviation(player, state, action, table[state][own], value)
-
-
-def trembles(
-    repeated: RepeatedGame, intended: int, explorers: Collection[int], epsilon: Polynomial
-) -> dict[int, Polynomial]:
-    """The probability of each outcome when `explorers` act ε-greedily and the rest as intended."""
-    chances = {intended: repeated.game.ring.constant(1)}
-    for player in explorers:
-        slip = epsilon / repeated.game.shape[player]
-        stay = 1 - epsilon + slip
-        chances = {
-            realised: chance * (stay if realised == outcome else slip)
-            for outcome, chance in chances.items()
-            for realised in repeated.deviations[outcome][player]
-        }
-    return chances

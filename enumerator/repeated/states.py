@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from enumerator.errors import InputError, excerpt, unknown
+from enumerator.game.states import StochasticGame
 from enumerator.game.tables.labels import fold
 from enumerator.repeated.game import RepeatedGame
 
@@ -54,8 +55,23 @@ def parse_outcomes(text: str, repeated: RepeatedGame) -> list[int]:
     return [game.index(actions[i : i + len(game.shape)]) for i in range(0, len(actions), len(game.shape))]
 
 
+def _named_state(text: str, repeated: RepeatedGame) -> int:
+    """As reports write it. The heading of a state may be left out where that leaves one choice, or player 1's turn."""
+    names, typed = repeated.layout.names, fold(text).replace(" ", "")
+    if text in names:
+        return names.index(text)
+    plain = [fold(name).replace(" ", "") for name in names]
+    found = [state for state, name in enumerate(plain) if name == typed]
+    found = found or [state for state, name in enumerate(plain) if name.partition(":")[2] == typed]
+    if len(found) == 1 or (found and repeated.turns):
+        return found[0]
+    raise unknown("state", text, [names[state] for state in found] or names)
+
+
 def parse_state(text: str, repeated: RepeatedGame) -> int:
     """A state in player 1's view, oldest round first. A single round stands for that round repeated."""
+    if isinstance(repeated.game, StochasticGame) or repeated.turns:
+        return _named_state(text, repeated)
     outcomes = [0] if text == "*" and not repeated.memory else parse_outcomes(text, repeated)
     if len(outcomes) not in (1, repeated.memory):
         raise InputError(f"The state '{excerpt(text)}' has {len(outcomes)} rounds, but --memory is {repeated.memory}.")

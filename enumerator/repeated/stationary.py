@@ -1,5 +1,10 @@
-"""The stationary distribution of ε-greedy play, in closed form and as ε → 0."""
+"""The share of time in each state: with the players' noise, and as that noise vanishes.
 
+In the limit all players tremble at one rate ε. If the game itself has several recurrent classes, play starts in the
+first state.
+"""
+
+from collections.abc import Sequence
 from fractions import Fraction
 from math import lcm
 from typing import Any
@@ -8,113 +13,128 @@ import numpy as np
 from flint import fmpq
 from numpy.typing import NDArray
 
-from enumerator.algebra.linear import solve_linear
-from enumerator.algebra.polynomials import Polynomial, fraction
+from enumerator.algebra.polynomials import EPSILON, Polynomial, fraction, variable
+from enumerator.algebra.quantities import Quantity
 from enumerator.algebra.ratios import Ratio
+from enumerator.markov.chains import long_run_shares, recurrent_classes
+from enumerator.markov.rare import Terms, never, tree_weights, whole_tree_weights
 from enumerator.repeated.game import Integers, Play, RepeatedGame
-from enumerator.repeated.q_values import trembles
+from enumerator.repeated.process import Noise, Process
+from enumerator.repeated.values import check_chain_size
 
-_NEVER = 2**13  # the order in ε of a transition that cannot happen; two of them still add up in 16 bits
 _BATCH_ENTRIES = 2**19
 
 
-def stationary(repeated: RepeatedGame, play: Play, epsilon: Polynomial) -> list[Ratio]:
-    """Each state's share at a positive ε, which may be symbolic."""
-    one, count = repeated.game.ring.constant(1), repeated.states
-    balance = [[one * (state == source) for source in range(count)] for state in range(count)]
-    for source, intended in enumerate(play):
-        for outcome, chance in trembles(repeated, intended, repeated.game.players, epsilon).items():
-            balance[repeated.successor(source, outcome)][source] -= chance
-    # One balance equation follows from the rest; in its place, the last state gets weight 1.
-    balance[-1] = [one * (source == count - 1) for source in range(count)]
-    weights, _ = solve_linear(balance, balance[-1])
-    total = sum(weights, one * 0)
-    return [Ratio(weight, total) for weight in weights]
+def stationary(process: Process, play: Play) -> list[Ratio]:
+    """Each state's share under the noise of the process."""
+    return long_run_shares([process.prospect(state, outcome).chances for state, outcome in enumerate(play)], 0)
 
 
-def limit_distribution(repeated: RepeatedGame, play: Play) -> list[Fraction]:
+def stationary_in_epsilon(repeated: RepeatedGame, play: Play) -> list[Ratio]:
+    """Each state's share when all explore at a symbolic rate ε, and nobody errs."""
+    check_chain_size(repeated.states, numeric=False)
+    epsilon = variable(repeated.game.ring, EPSILON)
+    return stationary(Process(repeated.environment, 0, [Noise(epsilon, epsilon * 0)] * len(repeated.players)), play)
+
+
+def limit_distribution(repeated: RepeatedGame, play: Play) -> Sequence[Quantity]:
     """Each state's share as ε → 0."""
-    weights = _tree_weights(repeated, np.array([play]), exact=True)[0]
+    if not repeated.environment.numeric:
+        return list(map(_at_zero, stationary_in_epsilon(repeated, play)))
+    weights = tree_weights(*_Slips(repeated).terms(np.array([play]), exact=True))[1][0]
     total = weights.sum()
     return [fraction(weight / total) for weight in weights]
 
 
 def cooperation(repeated: RepeatedGame, plays: Integers) -> list[Fraction | None]:
-    """For each play, the probability as ε → 0 that everyone cooperated in the latest round."""
+    """For each play, the share of rounds in which everyone cooperates, as ε → 0.
+
+    None if the game has no cooperative action, or if the share depends on a free parameter.
+    """
     if repeated.cooperate is None or not len(plays):
         return [None] * len(plays)
-    target, size = repeated.game.index(repeated.cooperate), max(1, _BATCH_ENTRIES // repeated.states**2)
+    if not repeated.environment.numeric:
+        return [_constant_share(repeated, play) for play in plays.tolist()]
+    slips, size = _Slips(repeated), max(1, _BATCH_ENTRIES // repeated.states**2)
     pairs: list[tuple[int, int]] = []
     for batch in np.split(plays, range(size, len(plays), size)):
-        weights = _tree_counts(repeated, batch)
-        # In the long run, choosing an outcome is as frequent as having just seen it.
-        pairs += zip((weights * (batch == target)).sum(axis=1).tolist(), weights.sum(axis=1).tolist(), strict=True)
-    shares = {pair: Fraction(*map(int, pair)) for pair in set(pairs)}
+        weights = slips.weights(batch)
+        cooperative = repeated.all_cooperating[np.arange(repeated.states), batch]
+        pairs += zip((weights * cooperative).sum(axis=1).tolist(), weights.sum(axis=1).tolist(), strict=True)
+    shares = {pair: Fraction(*pair) for pair in set(pairs)}
     return [shares[pair] for pair in pairs]
 
 
-def _tree_counts(repeated: RepeatedGame, plays: Integers) -> NDArray[Any]:
-    """The weights are whole numbers, so floats give them exactly while the rounding error stays below 1/2.
-
-    State reduction never subtracts, which bounds the relative error on n states by a few n³ units of
-    rounding (O'Cinneide 1993); 8n³ leaves a margin.
-    """
-    with np.errstate(all="ignore"):
-        weights = _tree_weights(repeated, plays, exact=False)
-        sure = weights.max(axis=1) * 8 * repeated.states**3 * 2.0**-53 < 0.5
-    counts = np.rint(np.where(sure[:, None], weights, 0)).astype(np.int64)
-    if sure.all():
-        return counts
-    counts = counts.astype(object)
-    counts[~sure] = _tree_weights(repeated, plays[~sure], exact=True)
-    return counts
+def _constant_share(repeated: RepeatedGame, play: Play) -> Fraction | None:
+    ring = repeated.game.ring
+    numerator, denominator = ring.constant(0), ring.constant(1)
+    for state, share in enumerate(map(_at_zero, stationary_in_epsilon(repeated, play))):
+        if repeated.all_cooperating[state, play[state]]:
+            numerator = numerator * share.denominator + share.numerator * denominator
+            denominator *= share.denominator
+    total = Ratio(numerator, denominator)
+    return total.at({}) if total.numerator.is_constant() and total.denominator.is_constant() else None
 
 
-def _tree_weights(repeated: RepeatedGame, plays: Integers, exact: bool) -> NDArray[Any]:
-    """For each play and state, the leading coefficient of its sum over spanning trees; 0 if of higher order.
+def _at_zero(share: Ratio) -> Ratio:
+    """A share is bounded and in lowest terms, so ε does not divide its denominator."""
 
-    The Markov chain tree theorem makes these proportional to the limit distribution. They come from
-    Grassmann–Taksar–Heyman state reduction on leading terms c·εⁿ, with the plays on the last axis.
-    """
-    order, size = _transitions(repeated, plays, exact)
-    count, pivots = repeated.states, size[0, 0] * 0 + 1
-    for k in range(count - 1, 0, -1):
-        leaving_order, leaving = _leading(order[k, :k], size[k, :k])
-        pivots = pivots * leaving
-        # Every outcome has some chance, so which transitions exist is the same for all plays.
-        sources, targets = np.flatnonzero(order[:k, k, 0] < _NEVER), np.flatnonzero(order[k, :k, 0] < _NEVER)
-        order[sources, k] -= leaving_order
-        size[sources, k] /= leaving
-        through, direct = order[sources, k, None] + order[k, targets], order[sources[:, None], targets]
-        # Exact products are costly, and most paths through k are of too high an order to count.
-        near = np.nonzero((through <= direct).any(axis=2))
-        through, direct, rows, columns = through[near], direct[near], sources[near[0]], targets[near[1]]
-        kept, added = size[rows, columns], size[rows, k] * size[k, columns]
-        size[rows, columns] = np.where(direct <= through, kept, 0) + np.where(through <= direct, added, 0)
-        order[rows, columns] = np.minimum(through, direct)
-    mass_order, mass = np.zeros_like(order[0]), np.tile(pivots, (count, 1))
-    for k in range(1, count):
-        mass_order[k], mass[k] = _leading(mass_order[:k] + order[:k, k], mass[:k] * size[:k, k])
-    return np.where(mass_order == mass_order.min(axis=0), mass, 0).T
+    def without(polynomial: Polynomial) -> Polynomial:
+        return polynomial.subs({EPSILON: 0})
+
+    return Ratio(without(share.numerator), without(share.denominator))
 
 
-def _leading(orders: Integers, sizes: NDArray[Any]) -> tuple[Integers, NDArray[Any]]:
-    """The leading term of a sum over the first axis."""
-    lowest = orders.min(axis=0)
-    return lowest, np.where(orders == lowest, sizes, 0).sum(axis=0)
+class _Slips:
+    """The leading terms of the transitions, in a unit of ε and a multiple of the chances that make them whole."""
 
+    def __init__(self, repeated: RepeatedGame) -> None:
+        self._environment = environment = repeated.environment
+        subgames = environment.subgames
+        self._unit = lcm(*(count for subgame in subgames for count in subgame.shape))
+        chances = (b.chance for subgame in subgames for lottery in subgame.lotteries for b in lottery)
+        self._scale = lcm(*(int(chance.leading_coefficient().q) for chance in chances))
+        states = range(environment.states)
+        classes = recurrent_classes(lambda state: environment.subgame(state).successors, states)
+        # A return to the start that is rarer than any path of slips selects the classes that the start leads to.
+        self._restart = None if classes == [list(states)] else len(states) * len(repeated.players) + 1
 
-def _transitions(repeated: RepeatedGame, plays: Integers, exact: bool) -> tuple[Integers, NDArray[Any]]:
-    """Leading terms in ε/L, where L is a common multiple of the action counts that makes them whole."""
-    shape, count = repeated.game.shape, repeated.states
-    slip = np.array([lcm(*shape) // actions for actions in shape])
-    order = np.full((count, count, len(plays)), _NEVER, dtype=np.int16)
-    size = np.full(order.shape, fmpq(0) if exact else 0.0, dtype=object if exact else float)
-    intended, rows = np.unique(plays, return_inverse=True)
-    slipped = repeated.actions[:, None, :] != repeated.actions[None, intended, :]
-    orders, sizes = slipped.sum(axis=2), np.where(slipped, slip, 1).prod(axis=2)
-    sizes = np.frompyfunc(fmpq, 1, 1)(sizes.astype(object)) if exact else sizes
-    for state, row in enumerate(rows.reshape(plays.shape).T):
-        successors = [repeated.successor(state, outcome) for outcome in range(repeated.width)]
-        order[state, successors], size[state, successors] = orders[:, row], sizes[:, row]
-    return order, size
+    def weights(self, plays: Integers) -> NDArray[Any]:
+        return whole_tree_weights(lambda chosen, exact: self.terms(plays[chosen], exact), len(plays))[1]
+
+    def terms(self, plays: Integers, exact: bool) -> Terms:
+        count, faced = self._environment.states, np.array(self._environment.faced)
+        order = np.zeros((count, count, len(plays)), dtype=np.int16 if self._restart is None else np.int64)
+        order += never(order)
+        size = np.full(order.shape, fmpq(0) if exact else 0.0, dtype=object if exact else float)
+        if self._restart is not None:
+            order[:, 0], size[:, 0] = self._restart, size[0, 0, 0] + 1
+        for index, subgame in enumerate(self._environment.subgames):
+            states = np.flatnonzero(faced == index)
+            intended = np.flatnonzero(np.bincount(plays[:, states].ravel()))
+            orders, sizes = self._by_successor(index, intended, exact)
+            for state in states:
+                row = np.searchsorted(intended, plays[:, state])
+                order[state, subgame.successors], size[state, subgame.successors] = orders[:, row], sizes[:, row]
+        return order, size
+
+    def _by_successor(self, index: int, intended: Integers, exact: bool) -> Terms:
+        """A row for each of the subgame's successors, and a column for each intended outcome."""
+        subgame, actions = self._environment.subgames[index], self._environment.actions[index]
+        branches = sorted(
+            (branch.successor, taken, int(branch.chance.leading_coefficient() * self._scale))
+            for taken, lottery in enumerate(subgame.lotteries)
+            for branch in lottery
+        )
+        successors, taken, chances = map(list, zip(*branches, strict=True))
+        slipped = actions[taken, None, :] != actions[None, intended, :]
+        slip = np.array([self._unit // count for count in subgame.shape], dtype=object)
+        orders = slipped.sum(axis=2)
+        sizes = np.where(slipped, slip, 1).prod(axis=2) * np.array(chances, dtype=object)[:, None]
+        _, firsts, groups = np.unique(successors, return_index=True, return_inverse=True)
+        lowest = np.minimum.reduceat(orders, firsts)
+        totals = np.add.reduceat(np.where(orders == lowest[groups], sizes, 0), firsts)
+        if exact:
+            return lowest, np.asarray(np.frompyfunc(fmpq, 1, 1)(totals))
+        # A size that floats would round makes the weights unsure, and so exact.
+        return lowest, np.where(totals < 2**53, totals, np.nan).astype(float)

@@ -1,15 +1,19 @@
 """Strategies as text: their digits, and the names of the well-known ones."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import cycle
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from enumerator.errors import InputError, excerpt, unknown
+from enumerator.game.game import Outcome
+from enumerator.game.states import NO_CHOICE
 from enumerator.repeated.game import Integers, RepeatedGame, Strategy
+from enumerator.repeated.layout import FORGOTTEN
 
 _Given = TypeVar("_Given")
 
@@ -66,25 +70,61 @@ def write_strategies(strategies: Integers, actions: int) -> list[str]:
 
 @lru_cache(maxsize=16)
 def named_strategies(repeated: RepeatedGame, player: int) -> dict[str, Strategy]:
-    """The names that make sense in this game. To defect is to take the action farthest from cooperating."""
-    game, named = repeated.game, {}
-    if (cooperate := repeated.cooperate) is not None:
-        defect = [0 if 2 * c >= count - 1 else count - 1 for c, count in zip(cooperate, game.shape, strict=True)]
-        rounds = [
-            _Round(
-                outcome[player] == cooperate[player],
-                all(outcome[other] == cooperate[other] for other in game.players if other != player),
-                list(outcome) == defect,
-            )
-            for outcome in game.outcomes
-        ]
-        histories = [[rounds[past] for past in repeated.history(state)] for state in repeated.views[player]]
-        for name, (memory, rule) in _RULES.items():
-            if memory <= repeated.memory:
-                named[name] = tuple(cooperate[player] if rule(seen) else defect[player] for seen in histories)
-    constant = {f"All-{label}": (a,) * repeated.states for a, label in enumerate(game.actions[player])}
-    # A game's own labels come first, and decide what All-C means if an action is called C.
-    return constant | {name: strategy for name, strategy in named.items() if name not in constant}
+    """The names that make sense in this game, and that the player's view can express."""
+    offered = [repeated.environment.subgame(s).actions[player] for s in repeated.players[player].representatives]
+    labels = repeated.game.actions[player]
+    wishes = {f"All-{label}": [label] * len(offered) for label in labels if label != NO_CHOICE or len(labels) == 1}
+    for name in _RULES if repeated.cooperate is not None else ():
+        # A game's own labels come first, and decide what All-C means if an action is called C.
+        if name not in wishes and (actions := _follow(name, repeated, player)):
+            wishes[name] = [labels[action] for action in actions]
+    return {
+        name: tuple(own.index(label) if len(own) > 1 else 0 for label, own in zip(wished, offered, strict=True))
+        for name, wished in wishes.items()
+        if all(label in own or len(own) == 1 for label, own in zip(wished, offered, strict=True))
+    }
+
+
+def _follow(name: str, repeated: RepeatedGame, player: int) -> list[int] | None:
+    """The rule's action for each digit; None if it needs more than the player sees."""
+    (memory, rule), view = _RULES[name], repeated.players[player].view.tolist()
+    cooperate, defect = _poles(repeated)
+    chosen: dict[int, set[bool]] = defaultdict(set)
+    for state, history in _histories(repeated, player):
+        if len(history) < memory:
+            return None
+        chosen[view[state]].add(rule(history))
+    if any(len(choices) > 1 for choices in chosen.values()):
+        return None
+    return [cooperate[player] if True in chosen[digit] else defect[player] for digit in range(len(chosen))]
+
+
+def _poles(repeated: RepeatedGame) -> tuple[Outcome, Outcome]:
+    """To defect is to take the action farthest from cooperating."""
+    assert repeated.cooperate is not None
+    defect = []
+    for labels, own in zip(repeated.game.actions, repeated.cooperate, strict=True):
+        real = [action for action, label in enumerate(labels) if label != NO_CHOICE] or [own]
+        defect.append(max(real, key=lambda action: abs(action - own)))
+    return repeated.cooperate, tuple(defect)
+
+
+@lru_cache(maxsize=2)
+def _histories(repeated: RepeatedGame, player: int) -> list[tuple[int, list[_Round]]]:
+    """Each state in which the player moves, with the rounds that it recalls. A forgotten action is tried both ways."""
+    layout, (cooperate, defect) = repeated.layout, _poles(repeated)
+
+    @cache
+    def judged(actions: Outcome, filler: Outcome) -> _Round:
+        filled = tuple(spare if action == FORGOTTEN else action for action, spare in zip(actions, filler, strict=True))
+        cooperated = [action == own for action, own in zip(filled, cooperate, strict=True)]
+        return _Round(cooperated.pop(player), all(cooperated), filled == defect)
+
+    return [
+        (state, [judged(past, filler) for past in layout.recent(layout.positions[state], repeated.memories[player])])
+        for state in repeated.states_in_order(player)
+        for filler in ((cooperate, defect) if repeated.turns else (cooperate,))
+    ]
 
 
 def strategy_names(repeated: RepeatedGame, player: int) -> dict[str, str]:
@@ -99,17 +139,27 @@ def parse_strategy(text: str, repeated: RepeatedGame, player: int) -> Strategy:
         return _parse_name(text, repeated, player)
     count = repeated.game.shape[player]
     actions = tuple(map(int, re.findall("[0-9]{1,9}" if count > 10 else "[0-9]", text)))
-    if len(actions) not in [repeated.width**memory for memory in range(repeated.memory + 1)]:
-        raise InputError(
-            f"The strategy '{excerpt(text)}' has {len(actions):,} actions, but memory {repeated.memory} has "
-            f"{repeated.states:,} states. Give one action for each state, or change --memory."
-        )
-    if max(actions) >= count:
-        raise InputError(
-            f"The strategy '{excerpt(text)}' uses action {max(actions)}, but player {player + 1}'s actions are "
-            f"numbered 0 to {count - 1}."
-        )
-    return actions * (repeated.states // len(actions))
+    digits = repeated.state_labels(player)
+    if len(actions) != len(digits):
+        actions = _lifted(actions, text, repeated, player)
+    for action, offered, label in zip(actions, repeated.action_counts(player), digits, strict=True):
+        if action >= offered:
+            raise InputError(
+                f"The strategy '{excerpt(text)}' uses action {action}, but player {player + 1}'s actions are "
+                f"numbered 0 to {offered - 1}{f' in the state {label}' * (offered < count)}."
+            )
+    return actions
+
+
+def _lifted(actions: Strategy, text: str, repeated: RepeatedGame, player: int) -> Strategy:
+    memory, states = repeated.memories[player], repeated.players[player].representatives
+    for view, labels in (repeated.sight(player, shorter) for shorter in range(memory)):
+        if len(labels) == len(actions):
+            return tuple(actions[place] for place in view[states])
+    raise InputError(
+        f"The strategy '{excerpt(text)}' has {len(actions):,} actions, but memory {memory} has "
+        f"{len(states):,} states. Give one action for each state, or change --memory."
+    )
 
 
 def parse_profile(texts: Sequence[str], repeated: RepeatedGame, players: Sequence[int]) -> list[Strategy]:
@@ -132,8 +182,10 @@ def _parse_name(text: str, repeated: RepeatedGame, player: int) -> Strategy:
     for name, (memory, _) in _RULES.items():
         if _plain(name) == key and repeated.cooperate is None:
             raise InputError(f"{name} needs a cooperative action. Set cooperate in the game file, or give digits.")
-        if _plain(name) == key:
+        if _plain(name) == key and repeated.memories[player] < memory:
             raise InputError(f"{name} needs --memory {memory} or more.")
+        if _plain(name) == key:
+            raise InputError(f"{name} depends on more than player {player + 1} sees. Change --view or --memory.")
     raise unknown("strategy", text, (name.lower() for name in named))
 
 

@@ -42,19 +42,25 @@ def _summed(process: Process, discount: Polynomial, play: Play) -> Callable[[int
 
 
 def _solved(process: Process, discount: Polynomial, play: Play) -> Callable[[int], Value]:
-    states = range(process.environment.states)
-    prospects = [process.prospect(state, play[state]) for state in states]
+    """States in which the same move is played share a value, and so an unknown."""
+    numbers: dict[tuple[int, int], int] = {}
+    unknowns = [numbers.setdefault(move, len(numbers)) for move in zip(process.environment.faced, play, strict=True)]
+    prospects = [process.prospects[subgame][outcome] for subgame, outcome in numbers]
     numeric = discount.is_constant() and all(c.is_constant() for _, chances in prospects for c in chances.values())
-    if len(states) > (limit := limits.EXPLORING_NUMERIC_STATES if numeric else limits.EXPLORING_STATES):
-        raise InputError(
-            f"With exploration, {len(states):,} states are past the limit of {limit}. "
-            + ("Lower --memory." if numeric else "Fix both delta and epsilon with --at, or lower --memory.")
-        )
+    check_chain_size(len(play), numeric)
     zero = discount * 0
-    matrix = [[zero] * len(states) for _ in states]
-    for state, (row, prospect) in enumerate(zip(matrix, prospects, strict=True)):
+    matrix = [[zero] * len(prospects) for _ in prospects]
+    for unknown, (row, prospect) in enumerate(zip(matrix, prospects, strict=True)):
         for successor, chance in prospect.chances.items():
-            row[successor] = -discount * chance
-        row[state] += 1
+            row[unknowns[successor]] -= discount * chance
+        row[unknown] += 1
     numerators, denominator = solve_linear(matrix, [(1 - discount) * reward for reward, _ in prospects])
-    return [Value(numerator, denominator) for numerator in numerators].__getitem__
+    return [Value(numerators[unknown], denominator) for unknown in unknowns].__getitem__
+
+
+def check_chain_size(states: int, numeric: bool) -> None:
+    if states > (limit := limits.EXPLORING_NUMERIC_STATES if numeric else limits.EXPLORING_STATES):
+        raise InputError(
+            f"With exploration, errors or chance, {states:,} states are past the limit of {limit}. "
+            + ("Lower --memory." if numeric else "Fix delta, epsilon and every chance with --at, or lower --memory.")
+        )

@@ -4,7 +4,8 @@
 - Nash on the path: from the states that play visits, no other strategy gains.
 - one-shot on the path: in the states that play visits, no single deviation gains.
 
-Each implies the next. Gains are in discounted payoff, and a tie fails only the first.
+Each implies the next. Gains are in discounted payoff, and a tie fails only the first, unless the game is
+`weak`.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -22,7 +23,7 @@ from enumerator.algebra.intervals import Interval, solve
 from enumerator.algebra.polynomials import DELTA, fraction, variable
 from enumerator.algebra.quantities import Quantity
 from enumerator.repeated.best_response import best_response
-from enumerator.repeated.cycles import walk
+from enumerator.repeated.cycles import visited
 from enumerator.repeated.game import Play, RepeatedGame
 from enumerator.repeated.q_values import Deviation, QTable, deviations, q_values
 
@@ -58,7 +59,7 @@ class Verdicts(NamedTuple):
 
 def holds(repeated: RepeatedGame, play: Play, start: int) -> tuple[bool, bool, bool]:
     """Whether each of `NOTIONS` holds at a point, along the path from `start`."""
-    return Judge(repeated, play).holds(walk(repeated, play, start)[0])
+    return Judge(repeated, play).holds(visited(repeated, play, start))
 
 
 class Judge:
@@ -68,7 +69,7 @@ class Judge:
         self.repeated, self.play = repeated, play
 
     def verdicts(self, path: Sequence[int]) -> Verdicts:
-        if not self.repeated.discount.is_constant():
+        if not all(player.discount.is_constant() for player in self.repeated.players):
             return Verdicts(Verdict(None), Verdict(None), Verdict(None))
         one_shot = self._verdict(self._gains(path), ties_fail=False)
         return Verdicts(self.absorbing, self._verdict(self._best_gains(path), ties_fail=False), one_shot)
@@ -77,12 +78,14 @@ class Judge:
         """Only yes or no, which the first gain settles."""
         one_shot = all(gain <= 0 for *_, gain in self._gains(path))
         nash = one_shot and (self._strict or all(gain <= 0 for *_, gain in self._best_gains(path)))
-        return nash and self._strict, nash, one_shot
+        absorbing = bool(self.absorbing.holds) if self.repeated.weak else nash and self._strict
+        return absorbing, nash, one_shot
 
     def with_discounts(self, path: Sequence[int]) -> Verdicts:
-        """The verdicts, the first and third with their sets of δ unless exploration makes those too large."""
+        """The verdicts, the first and third with their sets of δ if there is one δ and chance leaves them small."""
         absorbing, nash, one_shot = self.verdicts(path)
-        if self.repeated.exploration.is_zero() or self.repeated.states <= limits.EXPLORING_STATES:
+        small = self.repeated.valued[0].deterministic or self.repeated.states <= limits.EXPLORING_STATES
+        if small and DELTA not in self.repeated.game.unequal:
             absorbing = replace(absorbing, discounts=self._absorbing_discounts)
             one_shot = replace(one_shot, discounts=self._discounts(path, ">="))
         return Verdicts(absorbing, nash, one_shot)
@@ -97,7 +100,7 @@ class Judge:
 
     @cached_property
     def absorbing(self) -> Verdict:
-        return self._verdict(self._gains(None), ties_fail=True)
+        return self._verdict(self._gains(None), ties_fail=not self.repeated.weak)
 
     @cached_property
     def _strict(self) -> bool:
@@ -105,8 +108,8 @@ class Judge:
 
     def _gains(self, states: Sequence[int] | None) -> Iterator[tuple[int, int, int, fmpq]]:
         for player, table in enumerate(self.tables):
-            for state in self.repeated.views[player].tolist() if states is None else states:
-                row, own = table.numbers(state), self.repeated.game.outcomes[self.play[state]][player]
+            for state in self.repeated.states_in_order(player) if states is None else states:
+                row, own = table.numbers(state), self.repeated.action(state, self.play[state], player)
                 yield from ((player, state, a, value - row[own]) for a, value in enumerate(row) if a != own)
 
     @cached_property
@@ -118,8 +121,8 @@ class Judge:
     def _best_gains(self, path: Sequence[int]) -> Iterator[tuple[int, int, int, fmpq]]:
         """What a best response gains from each state, and the action that it opens with."""
         for player, (table, best) in enumerate(zip(self.tables, self._best_tables, strict=True)):
-            for state in path:
-                row, own = best.numbers(state), self.repeated.game.outcomes[self.play[state]][player]
+            for state in filter(self.repeated.own_labels[player].__contains__, path):
+                row, own = best.numbers(state), self.repeated.action(state, self.play[state], player)
                 yield player, state, row.index(max(row)), max(row) - table.numbers(state)[own]
 
     def _verdict(self, gains: Iterable[tuple[int, int, int, fmpq]], ties_fail: bool) -> Verdict:
@@ -134,7 +137,7 @@ class Judge:
 
     @cached_property
     def _absorbing_discounts(self) -> tuple[Interval, ...]:
-        return self._discounts(None, ">")
+        return self._discounts(None, ">=" if self.repeated.weak else ">")
 
     def _discounts(self, states: Sequence[int] | None, relation: Relation) -> tuple[Interval, ...]:
         delta = variable(self.repeated.game.ring, DELTA)

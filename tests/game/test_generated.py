@@ -41,7 +41,7 @@ def test_the_profit_gain_runs_from_nash_to_the_best_common_action():
 
 def test_generated_games_are_listed_and_alone_take_a_size(run_json, refusal):
     assert {"bertrand", "calvano", "horse"} <= {entry["name"] for entry in run_json("games")["games"]}
-    assert "bertrand and calvano" in refusal("equilibria", "pd", "--actions", 3)
+    assert "bertrand, calvano" in refusal("equilibria", "pd", "--actions", 3)
     assert "at least 2" in refusal("equilibria", "calvano", "--actions", 1)
     assert "limit" in refusal("equilibria", "calvano", "--actions", 10**9)
 

@@ -14,7 +14,7 @@ from enumerator.learning import algorithms
 from enumerator.learning.arena import Arena
 from enumerator.learning.settings import make_settings
 from enumerator.parallel.seeds import generator
-from enumerator.repeated.game import repeat
+from enumerator.repeated.repeat import repeat
 from tests.brute_force import BruteForce
 from tests.random_games import random_payoffs, write_game
 

@@ -76,6 +76,8 @@ def plain_lists(value: Any) -> Any:
     """numpy's arrays and scalars as Python's own, without importing numpy. A float32 keeps its short decimal."""
     if isinstance(value, list | tuple | range):
         return list(map(plain_lists, value))
+    if isinstance(value, dict):
+        return {key: plain_lists(entry) for key, entry in value.items()}
     if not hasattr(value, "tolist"):
         return value
     return _numerals(value.astype(str).tolist()) if value.dtype.kind == "f" else value.tolist()

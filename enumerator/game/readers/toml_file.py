@@ -11,16 +11,20 @@ from enumerator.game.assumptions import restrict
 from enumerator.game.build import make_game
 from enumerator.game.game import Game
 from enumerator.game.readers.nested import Numeral, read_actions, read_cooperate, read_payoffs, texts
+from enumerator.game.readers.state_tables import read_states
 from enumerator.game.readers.toml_tree import read_tree
 
 FORMAT = 1
-_KEYS = ("format", "name", "description", "actions", "cooperate", "payoffs", "tree", "assume", "pricing")
+_KEYS = ("format", "name", "description", "actions", "cooperate", "payoffs", "tree", "states", "assume", "pricing")
 
 
 def parse_toml(text: str, default_name: str) -> Game:
     table = _read_table(text)
     name = str(table.get("name", default_name))
-    if "tree" in table:
+    assume = texts(table.get("assume", []), "assume")
+    if "states" in table:
+        game, assume = read_states(name, table["states"], table.get("actions"), assume), []
+    elif "tree" in table:
         game = read_tree(name, table["tree"])
     else:
         shape, payoffs, mirrored = read_payoffs(table["payoffs"])
@@ -31,7 +35,7 @@ def parse_toml(text: str, default_name: str) -> Game:
         description=str(table.get("description", "")),
         pricing=table.get("pricing", False),
     )
-    return restrict(game, texts(table.get("assume", []), "assume"))
+    return restrict(game, assume)
 
 
 def _read_table(text: str) -> dict[str, Any]:
@@ -52,7 +56,9 @@ def _read_table(text: str) -> dict[str, Any]:
             raise unknown("key", key, _KEYS)
     if "tree" in table and (clash := [key for key in ("payoffs", "actions") if key in table]):
         raise InputError(f"A tree gives its own {clash[0]}. Remove the key {clash[0]} or the tree.")
-    if "payoffs" not in table and "tree" not in table:
+    if "states" in table and (extra := table.keys() & {"payoffs", "tree"}):
+        raise InputError(f"Each state gives its own payoffs. Remove the key {min(extra)}, or the states.")
+    if not table.keys() & {"payoffs", "tree", "states"}:
         raise InputError('The key payoffs is missing. Add, for example, payoffs = [["P", "T"], ["S", "R"]].')
     if not isinstance(table.get("pricing", False), bool):
         raise InputError("pricing should be true or false, without quotes.")

@@ -1,6 +1,6 @@
 """Games from Python arrays and functions."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import product
 from typing import Any, TypedDict, Unpack
@@ -17,6 +17,7 @@ from enumerator.game.readers.nested import (
     shape_text,
     texts,
 )
+from enumerator.game.readers.state_tables import read_states
 
 
 class Details(TypedDict, total=False):
@@ -65,6 +66,40 @@ def from_function(payoff: Callable[..., Any], *actions: Iterable[Any], **details
             raise InputError(f"{call} should return {len(choices)} payoffs, but its shape is {shape_text(shape)}.")
         payoffs.append(row)
     return _game([texts(list(map(str, own)), "actions") for own in choices], payoffs, **details)
+
+
+def from_states(
+    states: Mapping[Any, Mapping[str, Any]], actions: Sequence[Any] | None = None, **details: Unpack[Details]
+) -> Game:
+    """A game with states, from a dictionary for each that has the keys of a state in a TOML file.
+
+    `payoffs`, `next` and `outcomes` are nested lists, arrays, or functions that take one action for each player. An
+    array for `next` has a last axis with the chance of each state. For a function, one list of `actions` serves two
+    players.
+    """
+    if isinstance(states, Mapping):
+        states = {state: _tabulated(entry, plain_lists(actions), f"states.{state}") for state, entry in states.items()}
+    assume = texts(details.get("assume", ()), "assume")
+    game = read_states(details.get("name", "Game"), states, plain_lists(actions), assume)
+    cooperate = read_cooperate(details.get("cooperate"), list(map(list, game.actions)))
+    return replace(game, cooperate=cooperate, pricing=details.get("pricing", False))
+
+
+def _tabulated(entry: Any, shared_actions: Any, place: str) -> Any:
+    """A state with nested lists in place of its arrays and functions."""
+    if not isinstance(entry, Mapping):
+        return entry
+    labels = plain_lists(entry.get("actions", shared_actions))
+    if any(map(callable, entry.values())) and not (isinstance(labels, list) and labels):
+        raise InputError(f"In {place}: A function needs a list of the actions that it takes. Give actions.")
+
+    def nested(function: Callable[..., Any], chosen: tuple[Any, ...] = ()) -> Any:
+        choices = labels if isinstance(labels[0], list) else [labels] * 2
+        if len(chosen) == len(choices):
+            return plain_lists(function(*chosen))
+        return [nested(function, (*chosen, action)) for action in choices[len(chosen)]]
+
+    return {key: nested(value) if callable(value) else plain_lists(value) for key, value in entry.items()}
 
 
 def _game(

@@ -2,23 +2,29 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from fractions import Fraction
 from functools import cache
 from pathlib import Path
 
+from enumerator.algebra.polynomials import DELTA
 from enumerator.errors import InputError, excerpt, unknown
 from enumerator.files import read_text
-from enumerator.game.assumptions import Values, restrict
+from enumerator.game.assumptions import Values, parse_values, restrict, typed_values
 from enumerator.game.build import errors_in, make_game
-from enumerator.game.expressions import names_in
+from enumerator.game.expressions import is_one_of, names_in
 from enumerator.game.game import Game
+from enumerator.game.rates import check_unequal, named_unequal, with_error, with_unequal
 from enumerator.game.readers.efg_file import parse_efg
 from enumerator.game.readers.nfg_file import parse_nfg
 from enumerator.game.readers.toml_file import parse_toml
+from enumerator.game.sources.generated import GENERATED, generate
 from enumerator.game.sources.groups import GROUPS, ORDINAL, ordinal_game
-from enumerator.game.sources.pricing import GENERATED
 from enumerator.game.tables import SUFFIXES
 
 Source = str | Path | Game
+Unequal = bool | Sequence[str]
+"""Whether each player has its own discount factor, or names that imply a rate for each, such as `epsilon1`."""
+ErrorRate = str | float | Fraction | None
 
 _PARSERS: dict[str, Callable[[str, str], Game]] = {
     ".toml": parse_toml,
@@ -37,16 +43,36 @@ def load(
     assume: str | Iterable[str] = (),
     at: Values = "",
     actions: int | None = None,
+    players: int | None = None,
+    unequal: Unequal = False,
+    error: ErrorRate = None,
     settings: Sequence[str] = (),
 ) -> Game:
-    """The game, narrowed by `assume` and `at`. `actions` sizes a generated game."""
-    if actions is None:
-        found = game if isinstance(game, Game) else _find(str(game).strip())
-    elif isinstance(game, str) and _name(game) in GENERATED:
-        found = GENERATED[_name(game)](actions)
-    else:
-        raise InputError(f"--actions applies only to the generated games, {' and '.join(GENERATED)}.")
-    return restrict(found, [assume] if isinstance(assume, str) else assume, at, settings)
+    """The game, narrowed by `assume` and `at`. `actions` and `players` size a generated game.
+
+    `unequal` gives each player its own discount factor, as naming `delta1` does. `error` is the chance that an action
+    is replaced by another: a number, or a new parameter's name.
+    """
+    assumptions = [assume] if isinstance(assume, str) else list(assume)
+    sizes = {option: size for option, size in (("actions", actions), ("players", players)) if size is not None}
+    found, at = _made(game, sizes, at)
+    asked = [DELTA] * unequal if isinstance(unequal, bool) else unequal
+    named = named_unequal(found, [*asked, *assumptions, *(name for name, _ in typed_values(at))])
+    found = with_unequal(found, [*asked, *named])
+    found = restrict(found if error is None else with_error(found, error), assumptions, at, settings)
+    check_unequal(found)
+    return found
+
+
+def _made(game: Source, sizes: dict[str, int], at: Values) -> tuple[Game, Values]:
+    """The game, and the values that a generator does not take for itself."""
+    name = _name(game) if isinstance(game, str) else ""
+    taken = GENERATED[name].parameters if name in GENERATED else ()
+    own = [pair for pair in typed_values(at) if is_one_of(pair[0], taken)]
+    if not sizes and not own:
+        return game if isinstance(game, Game) else _find(str(game).strip()), at
+    rest = ",".join("=".join(pair) for pair in typed_values(at) if pair not in own)
+    return generate(name, sizes, parse_values(",".join(map("=".join, own)), taken)), rest
 
 
 def builtin_names() -> list[str]:
@@ -62,7 +88,7 @@ def _builtin(name: str) -> Game:
     if name in ORDINAL:
         return ordinal_game(*map(_builtin, ORDINAL[name]))
     if name in GENERATED:
-        return GENERATED[name]()
+        return generate(name, {}, {})
     return parse_toml((_ENCODINGS / f"{name}.toml").read_text(encoding="utf-8"), name)
 
 

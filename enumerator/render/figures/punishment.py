@@ -34,12 +34,14 @@ def _draw(axes: Axes, check: Check, path: Path) -> None:
     assert after
     rounds = max(_LEAST_ROUNDS, len(after.outcomes) + 2)
     endless = chain(after.outcomes, cycle(after.outcomes[after.settles_after :]))
-    outcomes = [*repeated.history(path.states[0]), *islice(endless, rounds)]
+    # Moves in turn are remembered one by one, and so make no whole rounds.
+    before = () if repeated.turns else repeated.layout.positions[path.states[0]].rounds
+    played = [*before, *(repeated.game.outcomes[outcome] for outcome in islice(endless, rounds))]
     for player, marker in zip(repeated.game.players, cycle("os^vD")):
         role = " (deviates)" if player == after.player else ""
         axes.plot(
-            range(-repeated.memory, rounds),
-            repeated.actions[outcomes, player],
+            range(-len(before), rounds),
+            [actions[player] for actions in played],
             marker=marker,
             markersize=7 if player == 0 else 3.5,
             linestyle="--" if player else "-",
@@ -53,4 +55,4 @@ def _draw(axes: Axes, check: Check, path: Path) -> None:
     ticks = range(0, count, 1 + (count - 1) // _LABELLED_ACTIONS)
     axes.set_yticks(ticks, [str(a) if others else excerpt(labels[a], 14) for a in ticks])
     axes.set(ylim=(-0.4, count - 0.6), ylabel="Action")
-    axes.set_title(excerpt(f"From {repeated.state_labels()[path.states[0]]}"), fontsize="medium")
+    axes.set_title(excerpt(f"From {repeated.layout.names[path.states[0]]}"), fontsize="medium")

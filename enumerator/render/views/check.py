@@ -2,15 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from functools import cached_property
 from typing import Any
 
 from enumerator.algebra.polynomials import DELTA, value_of
 from enumerator.algebra.quantities import Quantity
 from enumerator.algebra.ratios import Ratio
 from enumerator.errors import excerpt
-from enumerator.game.game import RATES
 from enumerator.game.sources.pricing import profit_scale
+from enumerator.game.states import NO_CHOICE
 from enumerator.render import phrases
 from enumerator.render.document import (
     Cell,
@@ -28,6 +27,7 @@ from enumerator.render.numbers import decimal
 from enumerator.render.views.listing import undecided_tables
 from enumerator.repeated.check import Check, Path
 from enumerator.repeated.classes import behaviour
+from enumerator.repeated.game import RepeatedGame
 from enumerator.repeated.punishment import Punishment
 from enumerator.repeated.verdicts import NOTIONS, Verdict, Violation
 from enumerator.repeated.words.rules import readable_rule
@@ -82,7 +82,9 @@ class CheckView(View[Check]):
         # Only the best price counts as cooperation, so a pricing game's cycles are classed by their Δ instead.
         behaviour_label = "" if profit_scale(check.repeated.game) else phrases.behaviour_label(check.cooperation)
         if classes := ", ".join(filter(None, (check.symmetry, behaviour_label))):
-            facts.append(("Class", classes + " in the long run, as ε → 0" * bool(behaviour_label)))
+            facts.append(
+                ("Class", classes + f" in the long run, as {_vanishing(check.repeated)} → 0" * bool(behaviour_label))
+            )
         if check.domain and check.domain.conditions:
             facts.append(("When", stacked(phrases.domain_lines(check.domain))))
             facts.append(("Witness", phrases.point(check.domain.witness)))
@@ -106,24 +108,23 @@ class CheckView(View[Check]):
             cut_note(longest, limit, "rows of the longest table"),
         )
 
-    @cached_property
+    @property
     def _labels(self) -> list[dict[int, str]]:
-        """For each player, a state's label in that player's own view."""
-        repeated = self.result.repeated
-        return [
-            dict(zip(view, repeated.state_labels(p), strict=True)) for p, view in enumerate(repeated.views.tolist())
-        ]
+        return self.result.repeated.own_labels
+
+    def _action(self, player: int, state: int, action: int) -> str:
+        return self.result.repeated.environment.subgame(state).actions[player][action]
 
     def _own_actions(self, player: int) -> list[str]:
-        game, play = self.result.repeated.game, self.result.play
-        return [game.actions[player][game.outcomes[play[state]][player]] for state in self._labels[player]]
+        repeated, play = self.result.repeated, self.result.play
+        return [self._action(player, s, repeated.action(s, play[s], player)) for s in self._labels[player]]
 
     def _violation_json(self, violation: Violation) -> dict[str, Any]:
         player, state, action, gain = violation
         return {
             "player": player + 1,
             "state": self._labels[player][state],
-            "action": self.result.repeated.game.actions[player][action],
+            "action": self._action(player, state, action),
             "gain": gain,
             "tie": _is_zero(gain),
         }
@@ -148,7 +149,10 @@ class CheckView(View[Check]):
     def _path_json(self, path: Path) -> dict[str, Any]:
         verdicts = self._verdicts_json(path.verdicts)
         del verdicts["absorbing"]  # it does not depend on the path
-        found = {"states": [self._labels[0][state] for state in path.states], **phrases.cycle_json(path.cycle)}
+        names = self.result.repeated.layout.names
+        found = {"states": [names[state] for state in path.states], **phrases.cycle_json(path.cycle)}
+        if path.cycle.shares:
+            found["play"] = list(map(phrases.cycle_json, path.cycles))
         return found | verdicts | ({"punishment": self._punishment_json(path.punishment)} if path.punishment else {})
 
     def _punishment_json(self, after: Punishment) -> dict[str, Any]:
@@ -164,9 +168,10 @@ class CheckView(View[Check]):
         if check.verdict is None:
             return "undecided"
         ties = check.violations and all(_is_zero(violation.gain) for violation in check.violations)
-        if not check.repeated.game.free(RATES):
-            return "absorbing" if check.domain else "not absorbing" + ", because of a tie" * bool(ties)
-        return f"{check.verdict} absorbing" + ", because of a tie" * bool(ties)
+        notion = "subgame-perfect" if check.repeated.weak else "absorbing"
+        if not check.repeated.free:
+            return notion if check.domain else f"not {notion}" + ", because of a tie" * bool(ties)
+        return f"{check.verdict} {notion}" + ", because of a tie" * bool(ties)
 
     def _violations(self, limit: int) -> Table:
         check = self.result
@@ -175,26 +180,31 @@ class CheckView(View[Check]):
             for v in map(self._violation_json, check.violations[:limit])
         ]
         title = "At each point, one of these deviations gains or ties" if check.joint else "Deviations that gain or tie"
+        if check.repeated.weak:
+            title = title.replace(" or ties", "").replace(" or tie", "")
         return Table(["Player", "State", "Action", "Gain"], rows, title)
 
     def _paths(self) -> Table:
-        rows: list[list[Cell]] = [[self._start(path), phrases.cycle_line(path.cycle)] for path in self.result.paths]
-        return Table(["From", "Cycle: average payoff"], rows, phrases.play_heading(self.result.repeated))
+        rows: list[list[Cell]] = [
+            [self._start(path), list(map(phrases.cycle_line, path.cycles))] for path in self.result.paths
+        ]
+        ending = "Cycle" if self.result.repeated.environment.deterministic else "Rounds (shares)"
+        return Table(["From", f"{ending}: average payoff"], rows, phrases.play_heading(self.result.repeated))
 
     def _long_run(self) -> Table:
         check = self.result
-        epsilon = check.repeated.exploration
         rows: list[list[Cell]] = []
-        if not epsilon.is_zero() and (epsilon.is_constant() or check.repeated.states <= _LISTED_FORMULAS):
+        if check.repeated.noisy and (check.repeated.numeric_noise or check.repeated.states <= _LISTED_FORMULAS):
             rates = check.cooperation_rates
             rows = [
                 [str(player + 1), _decimal(payoff), _decimal(rates[player]) if rates else ""]
                 for player, payoff in enumerate(check.payoffs)
             ]
-        return Table(["Player", "Average payoff", "Cooperation rate"], rows, "Play with exploration, in the long run")
+        noise = "noise" if check.repeated.game.error_rate else "exploration"
+        return Table(["Player", "Average payoff", "Cooperation rate"], rows, f"Play with {noise}, in the long run")
 
     def _start(self, path: Path) -> str:
-        return self._labels[0][path.states[0]]
+        return self.result.repeated.layout.names[path.states[0]]
 
     def _verdicts(self) -> Table:
         rows: list[list[Cell]] = []
@@ -202,7 +212,8 @@ class CheckView(View[Check]):
             for notion, verdict in zip(phrases.NOTION_NAMES, path.verdicts or (), strict=False):
                 everywhere = notion == phrases.NOTION_NAMES[0]
                 if (not everywhere or not rows) and (verdict.holds is not None or verdict.discounts is not None):
-                    rows.append([notion, "any" if everywhere else self._start(path), *self._verdict_cells(verdict)])
+                    name = "Subgame-perfect" if everywhere and self.result.repeated.weak else notion
+                    rows.append([name, "any" if everywhere else self._start(path), *self._verdict_cells(verdict)])
         return Table(["Notion", "From", "Holds", "Largest gain", "Fails for", "Holds for"], rows, "Verdicts")
 
     def _verdict_cells(self, verdict: Verdict) -> list[Cell]:
@@ -236,29 +247,37 @@ class CheckView(View[Check]):
 
     def _q_values(self, player: int, limit: int) -> Table:
         check = self.result
-        actions = check.repeated.game.actions[player]
+        actions = [label for label in check.repeated.game.actions[player] if label != NO_CHOICE]
         listed = actions if len(actions) <= _LISTED_ACTIONS else ()
         rows: list[list[Cell]] = []
         for (state, label), own in zip(self._labels[player].items(), self._own_actions(player)[:limit], strict=False):
-            row = dict(zip(actions, check.q_row(player, state), strict=True))
-            rows.append([label, own, *(_value(row[action]) for action in listed or [own])])
+            offered = check.repeated.environment.subgame(state).actions[player]
+            row = dict(zip(offered, check.q_row(player, state), strict=True))
+            if own != NO_CHOICE:
+                rows.append([label, own, *(_value(row[a]) if a in row else "" for a in listed or [own])])
         owner = "" if check.symmetry == "Sym" else f" of player {player + 1}"
         columns = [f"Q({action})" for action in listed] or ["Its Q-value"]
         return Table(["State", "Plays", *columns], rows, f"Q-values{owner}")
 
     def _distribution(self) -> Table:
         check = self.result
-        epsilon = check.repeated.exploration
+        repeated, exploring = check.repeated, None
         # Past a few states the closed forms fill pages, so only JSON holds them.
-        formulas = check.stationary_in_epsilon if check.repeated.states <= _LISTED_FORMULAS else None
-        exploring = check.stationary if epsilon.is_constant() and not epsilon.is_zero() else formulas
+        if repeated.noisy and repeated.numeric_noise:
+            exploring = check.stationary
+        elif repeated.states <= _LISTED_FORMULAS:
+            exploring = check.stationary if repeated.noisy else check.stationary_in_epsilon
         rows: list[list[Cell]] = [
             [state, _value(exploring[state]) if exploring else "", _value(share)]
             for state, share in check.stationary_limit.items()
-            if share or exploring
+            if exploring or not _is_zero(share)
         ]
-        heading = "Share if players explore at rate ε" if epsilon.is_zero() else "Share"
-        return Table(["State", heading, "As ε → 0"], rows, "Stationary distribution")
+        heading = "Share" if repeated.noisy else "Share if players explore at rate ε"
+        return Table(["State", heading, f"As {_vanishing(repeated)} → 0"], rows, "Stationary distribution")
+
+
+def _vanishing(repeated: RepeatedGame) -> str:
+    return "noise" if repeated.game.error_rate else "ε"
 
 
 def _rounds_off_cycle(after: Punishment) -> int:

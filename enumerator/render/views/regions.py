@@ -79,7 +79,7 @@ class LabelWriter:
     def edge(self, edge: Edge) -> str:
         """`Grim → All-D`, after the player's number in a game where that matters."""
         text = f"{self.opponents(edge)} → {self.response(edge)}"
-        return text if self.labels.repeated.game.symmetric else f"player {edge.player + 1}: {text}"
+        return text if self.labels.repeated.symmetric else f"player {edge.player + 1}: {text}"
 
 
 class RegionsView(View[Regions]):
@@ -162,7 +162,7 @@ class RegionsView(View[Regions]):
             edges = [[e for e in cell.edges if e.player == player and e.domain.conditions] for cell in cells]
             if 0 < len(edges[0]) <= _OPPONENT_COLUMNS:
                 rows = [[str(c.number), *map(self.writer.response, own)] for c, own in zip(cells, edges, strict=True)]
-                whose = "The" if self.result.repeated.game.symmetric else f"Player {player + 1}'s"
+                whose = "The" if self.result.repeated.symmetric else f"Player {player + 1}'s"
                 columns = ["Region", *map(self.writer.opponents, edges[0])]
                 tables.append(Table(columns, rows, f"{whose} best response to each opponent, where it varies"))
         return tables

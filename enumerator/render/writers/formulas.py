@@ -20,6 +20,8 @@ _LATEX_GREEK = {
     "tau",
 }
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_OWN_RATE = re.compile(r"(delta|epsilon)([0-9]+)")
 _TOKEN = re.compile(r"\*\*\d+|sqrt\(\d+\)|[A-Za-z]\w*|\d+(?:\.\d+)?(?:e[-+]?\d+)?|[<>~]=|.")
 
 
@@ -44,7 +46,7 @@ def _typeset(formula: str, spell: Callable[[str], str], times: str) -> str:
 
 
 def _is_word(token: str) -> bool:
-    return token.isidentifier() and len(token) > 1 and token not in _GREEK
+    return token.isidentifier() and len(token) > 1 and token not in _GREEK and not _OWN_RATE.fullmatch(token)
 
 
 def _unicode_token(token: str) -> str:
@@ -52,6 +54,8 @@ def _unicode_token(token: str) -> str:
         return token[2:].translate(_SUPERSCRIPTS)
     if token.startswith("sqrt("):
         return f"√{token[5:-1]}"
+    if match := _OWN_RATE.fullmatch(token):
+        return _GREEK[match[1]] + match[2].translate(_SUBSCRIPTS)
     return {**_GREEK, "-": "−", ">=": "≥", "<=": "≤", "~=": "≈"}.get(token, token)
 
 
@@ -60,6 +64,8 @@ def _latex_token(token: str) -> str:
         return f"^{{{token[2:]}}}"
     if token.startswith("sqrt("):
         return rf"\sqrt{{{token[5:-1]}}}"
+    if match := _OWN_RATE.fullmatch(token):
+        return f"{_latex_token(match[1]).strip()}_{{{match[2]}}}"
     if token in _LATEX_GREEK:
         return rf"\{token} "
     if match := re.fullmatch(r"([A-Za-z])_([A-Za-z0-9]+)", token):
