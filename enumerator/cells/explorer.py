@@ -8,7 +8,7 @@ from fractions import Fraction
 from enumerator.algebra.conditions import Condition
 from enumerator.algebra.polynomials import DELTA
 from enumerator.budget import Budget
-from enumerator.cells.labels import has_networks, is_small
+from enumerator.cells.labels import SMALL_STATES, has_networks, is_small
 from enumerator.cells.plane import Plane, named_axes, plane
 from enumerator.cells.region_column import CensusWithRegions, ResponsesWithRegions, region_numbers
 from enumerator.cells.regions import Regions, regions
@@ -20,6 +20,7 @@ from enumerator.networks.responses import Responses, responses
 from enumerator.repeated.game import RepeatedGame
 
 _STRAIGHT_STEPS, _CURVED_STEPS = 100, 20  # of the slider; curves take far more room in the page
+_SMALL_GAMES = f"for games of up to {SMALL_STATES} states and few strategies, such as 2×2 games at memory one"
 
 
 @dataclass(frozen=True)
@@ -50,19 +51,21 @@ class Explorer:
 def explorer(repeated: RepeatedGame, vary: Sequence[str], budget: Budget) -> Explorer:
     small = is_small(repeated)
     if vary and not small:
-        raise InputError("The page of a game this large has only tables. Drop --vary, or draw a slice with `phase`.")
-    planes, omitted = _planes(repeated, vary, budget) if small else ({}, "The game is too large for one.")
+        raise InputError(f"The page has a diagram only {_SMALL_GAMES}. Drop --vary, or draw this one with `phase`.")
+    planes, omitted = _planes(repeated, vary, budget) if small else ({}, _left_to_phase(repeated, budget))
     space = repeated.space(budget)
     found = census(repeated, space)
     edges = responses(repeated, space) if has_networks(repeated) else None
     if not small or not edges:
-        return Explorer(found, edges, omitted=f"{omitted} `phase` draws a slice.")
+        return Explorer(found, edges, omitted=omitted)
     try:
         cells = regions(repeated, space, "network")
     except InputError as refusal:
         return Explorer(found, edges, omitted=str(refusal))
     if not cells.cells:
         return Explorer(found, edges, cells, omitted="The regions are undecided.")
+    frames = (_frame(delta, planes[delta], cells, budget) for delta in budget.track("Drawing frames", planes))
+    drawn = tuple(frame for frame in frames if frame.shapes)
     points = {cell.number: cell.witness for cell in cells.cells}
     return Explorer(
         CensusWithRegions(
@@ -70,15 +73,24 @@ def explorer(repeated: RepeatedGame, vary: Sequence[str], budget: Budget) -> Exp
         ),
         ResponsesWithRegions(**vars(edges), regions=region_numbers((edge.domain for edge in edges.edges), points)),
         cells,
-        tuple(_frame(delta, planes[delta], cells, budget) for delta in budget.track("Drawing frames", planes)),
-        omitted,
+        drawn,
+        "" if drawn else omitted or "The assumptions leave no area at any δ that it would show. Fix δ with --at.",
     )
+
+
+def _left_to_phase(repeated: RepeatedGame, budget: Budget) -> str:
+    try:
+        x, y = plane(repeated, (), budget).axes
+    except InputError:
+        return f"It has one only {_SMALL_GAMES}. `enumerator phase` draws others, over two bounded parameters."
+    return f"It has one only {_SMALL_GAMES}. For this game's, over {x.name} and {y.name}, run `enumerator phase`."
 
 
 def _planes(repeated: RepeatedGame, vary: Sequence[str], budget: Budget) -> tuple[dict[Fraction | None, Plane], str]:
     """One for each position of the slider, or else a single one, or else the reason for none."""
     reasons = []
-    can_slide = DELTA in repeated.game.free(RATES) and DELTA not in named_axes(repeated.game, vary)
+    free, named = repeated.game.free(RATES), named_axes(repeated.game, vary)
+    can_slide = DELTA in free and len(free) > 2 and DELTA not in named
     for slider in [DELTA, None] if can_slide else [None]:
         try:
             found = plane(repeated, vary, budget, slider)

@@ -21,21 +21,25 @@ CLASSES = {
 
 _PLAY = "Play lists each cycle of outcomes, player 1's action first, with the average payoffs; once if they are equal."
 _BY_HEADING = {
-    "Strategies": DIGITS,
-    "Opponent": DIGITS,
-    "Absorbing when": f"{ABSORBING} δ is the discount factor.",
-    "Absorbing": f"Absorbing is the number of absorbing profiles. {ABSORBING}",
-    "Play: average payoff": _PLAY,
-    "Play without exploration: average payoff": _PLAY,
-    "Regions": "Regions are the parts of parameter space in which every best response stays the same.",
-    "Witness": "A witness is one point at which the conditions hold.",
-    "Basins": "A basin is the share of all profiles from which simultaneous best responses lead there.",
+    "Strategies": [DIGITS],
+    "Opponent": [DIGITS],
+    "Absorbing when": [ABSORBING, "δ is the discount factor."],
+    "Absorbing": [ABSORBING, "The column Absorbing counts the absorbing profiles."],
+    "Play: average payoff": [_PLAY],
+    "Play without exploration: average payoff": [_PLAY],
+    "Regions": ["Regions are the parts of parameter space in which every best response stays the same."],
+    "Witness": ["A witness is one point at which the conditions hold."],
+    "Basins": ["A basin is the share of all profiles from which simultaneous best responses lead there."],
 }
+
+
+def about_headings(table: Table) -> list[str]:
+    return [sentence for heading, own in _BY_HEADING.items() if heading in table.columns for sentence in own]
 
 
 def key(table: Table) -> list[str]:
     """A sentence for each heading that needs one, and for each class that the table names."""
-    sentences = [sentence for heading, sentence in _BY_HEADING.items() if heading in table.columns]
+    sentences = about_headings(table)
     if "Class" in table.columns:
         column = table.columns.index("Class")
         pieces = (piece for row in table.rows for line in lines(row[column]) for piece in line)

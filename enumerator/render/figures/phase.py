@@ -1,13 +1,13 @@
 """Phase diagrams, drawn from their boundaries."""
 
 from collections.abc import Sequence
+from colorsys import hls_to_rgb
 from decimal import Context
 from fractions import Fraction
 from math import ceil
 from typing import Any
 
 import numpy as np
-from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.collections import LineCollection, PathCollection
@@ -30,6 +30,7 @@ from enumerator.render.writers.formulas import to_unicode
 
 _PANEL = (6.2, 4.3)
 _TINT = 0.55
+_LIGHTNESS = (0.5, 0.75, 0.3)
 _LEGEND_CHARACTERS = 20
 _LINEAR_SPREAD = 30  # counts that differ by a larger factor get a logarithmic scale
 _INK = "0.15"
@@ -51,12 +52,12 @@ def phase_figure(diagrams: Sequence[PhaseDiagram]) -> Figure:
     return figure
 
 
-def tints(counts: Sequence[int]) -> list[Any]:
-    """A pale colour for each set of profiles, given its size: a hue each while they last, and then by size."""
-    if len(counts) < len(COLOURS):
-        colours = np.array([to_rgb(colour) for colour in COLOURS[: len(counts)]])
+def tints(count: int) -> list[Any]:
+    """Pale colours, all different. Past the palette, hues are spread evenly, and neighbours differ in lightness."""
+    if count < len(COLOURS):
+        colours = np.array([to_rgb(colour) for colour in COLOURS[:count]])
     else:
-        colours = np.array(colormaps["viridis"](Normalize()(counts)))[:, :3]
+        colours = np.array([hls_to_rgb(i / count, _LIGHTNESS[i % len(_LIGHTNESS)], 0.7) for i in range(count)])
     return list(1 - _TINT * (1 - colours))
 
 
@@ -75,7 +76,7 @@ def _frame(axes: Axes, diagram: PhaseDiagram, letter: str) -> None:
 
 
 def _draw_labelled(axes: Axes, diagram: PhaseDiagram, sets: list[tuple[object, ...]]) -> None:
-    palette = tints(list(map(len, sets)))
+    palette = tints(len(sets))
     colours = [palette[sets.index(_absorbing(diagram, patch))] for patch in diagram.patches]
     _fill(axes, diagram, colours, 0.7)
     for index, anchor, place in place_labels([patch.shape for patch in diagram.patches]):

@@ -1,6 +1,8 @@
 """The explorer page: one HTML file that needs nothing else. Its script only ever writes text into the page."""
 
+import re
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
@@ -12,75 +14,159 @@ from enumerator.cells.explorer import Explorer, Frame
 from enumerator.cells.phase import LABELLED_CELLS
 from enumerator.cells.regions import Cell as Region
 from enumerator.cells.regions import Regions
+from enumerator.census.census import Census
 from enumerator.geometry.decomposition import Floats
 from enumerator.markov.orbits import orbits
+from enumerator.networks.responses import Responses
 from enumerator.render import phrases
 from enumerator.render.document import Cell, Document, Line, Math, Table, lines, percent
 from enumerator.render.figures.layout import pack, radial
 from enumerator.render.figures.phase import tints
 from enumerator.render.figures.placement import place_labels
+from enumerator.render.glossary import CLASSES
 from enumerator.render.views.absorbing import CensusView
-from enumerator.render.views.regions import LabelWriter, RegionsView
+from enumerator.render.views.regions import LabelWriter, RegionsView, piece_lines
+from enumerator.render.views.report_key import page_key
 from enumerator.render.views.responses import ResponsesView
 from enumerator.render.writers.formulas import to_unicode
+from enumerator.repeated.game import RepeatedGame
+from enumerator.repeated.profiles import Domain
 
 _ALL_ROWS = 10**9
 _SIDE = 1000  # of the diagram, in the page's drawing units
 _NODE_RADIUS, _NODE_ROOM, _GRAPH_WIDTH = 0.17, 0.38, 5.0  # in inches, as the layout takes them
 
+_Columns = Mapping[str, Sequence[Cell]]
+
+
+@dataclass(frozen=True)
+class _Section:
+    """A result's tables. The other fields have a value for each row of the one table without a title."""
+
+    name: str
+    """In the page's address."""
+    document: Document
+    filters: _Columns = field(default_factory=dict)
+    seats: _Columns = field(default_factory=dict)
+    """The strategy in each role, which lets a search take a pair in order."""
+    hidden: _Columns = field(default_factory=dict)
+    """What a search also finds: conditions and classes that the table puts in other words."""
+
 
 def to_page(explorer: Explorer) -> str:
     repeated, found = explorer.census.repeated, explorer.regions
+    sections = _sections(explorer)
     data = {
-        "sections": _sections(explorer),
+        "sections": list(map(_section, sections)),
         "cells": _cells(found) if found else [],
-        "frames": [_frame(frame) for frame in explorer.frames if frame.shapes],
+        "frames": list(map(_frame, explorer.frames)),
+        **_search_words(repeated),
     }
+    key = page_key(repeated, (table for section in sections for table in section.document.tables))
+    facts = [fact for fact in phrases.repeated_facts(repeated) if fact[0] != "Payoffs" or not key["payoffs"]]
     environment = Environment(loader=PackageLoader("enumerator.render"), autoescape=True, undefined=StrictUndefined)
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
     return environment.get_template("report.html").render(
         title=_text(repeated.game.name),
-        facts=[(label, _text(value)) for label, value in phrases.repeated_facts(repeated)],
+        facts=[(label, _text(value)) for label, value in facts],
+        key=key,
         complete=explorer.complete,
         omitted=explorer.omitted,
         data=data,
     )
 
 
-def _sections(explorer: Explorer) -> list[dict[str, Any]]:
-    profiles = explorer.census.profiles
-    when = cache(lambda domain: ", ".join(map(_text, phrases.conditions(domain.conditions))))
-    filters: dict[str, Sequence[Cell]] = {
+def _sections(explorer: Explorer) -> list[_Section]:
+    """In the page's order. Any view's document can be one, and gets a search, pages and a place in the address."""
+    return [
+        _profiles(explorer.census),
+        *([_edges(explorer.responses)] if explorer.responses else []),
+        *([_regions(explorer.regions)] if explorer.regions else []),
+    ]
+
+
+def _profiles(census: Census) -> _Section:
+    profiles, namer, when = census.profiles, phrases.Namer(census.repeated), cache(_when)
+    behaviours = [phrases.behaviour_class(profile.cooperation) or "" for profile in profiles]
+    filters = {
         "Symmetry": [profile.symmetry or "" for profile in profiles],
-        "Behaviour": [phrases.behaviour_class(profile.cooperation) or "" for profile in profiles],
+        "Behaviour": ["full CC" if behaviour == "CC" else behaviour for behaviour in behaviours],
         "Memory used": [str(profile.memory) for profile in profiles],
         "Conditions": [when(profile.domain) for profile in profiles],
     }
-    sections = [_section(CensusView(explorer.census, "none").document(_ALL_ROWS), filters)]
-    if explorer.responses:
-        edges = explorer.responses.edges
-        filters = {"Player": [str(e.player + 1) for e in edges], "Conditions": [when(e.domain) for e in edges]}
-        sections.append(_section(ResponsesView(explorer.responses).document(_ALL_ROWS), filters))
-    if explorer.regions:
-        filters = {"Absorbing": [str(cell.label.equilibria) for cell in explorer.regions.cells]}
-        sections.append(_section(RegionsView(explorer.regions).document(_ALL_ROWS), filters))
-    return sections
+    seats = {
+        f"player {player + 1}": [_seat(namer, profile.strategies[player], player) for profile in profiles]
+        for player in census.repeated.game.players
+    }
+    hidden = {"Class": filters["Behaviour"]}
+    return _Section("profiles", CensusView(census, "none").document(_ALL_ROWS), filters, seats, hidden)
 
 
-def _section(document: Document, filters: Mapping[str, Sequence[Cell]]) -> dict[str, Any]:
-    """`filters` has a value for each row of the one table without a title."""
+def _edges(responses: Responses) -> _Section:
+    edges, namer, when = responses.edges, phrases.Namer(responses.repeated), cache(_when)
+    filters = {"Player": [str(e.player + 1) for e in edges], "Conditions": [when(e.domain) for e in edges]}
+    seats = {
+        "the opponent": [_seat(namer, e.opponents[0], int(e.player == 0)) for e in edges],
+        "the response": [_seat(namer, e.response, e.player) for e in edges],
+    }
+    two_players = len(responses.repeated.game.shape) == 2
+    return _Section("edges", ResponsesView(responses).document(_ALL_ROWS), filters, seats if two_players else {})
+
+
+def _regions(found: Regions) -> _Section:
+    filters = {"Absorbing": [str(cell.label.equilibria) for cell in found.cells]}
+    hidden = {"Conditions": [piece_lines(cell.pieces) for cell in found.cells]}
+    return _Section("regions", RegionsView(found).document(_ALL_ROWS), filters, hidden=hidden)
+
+
+def _when(domain: Domain) -> str:
+    return ", ".join(map(_text, phrases.conditions(domain.conditions)))
+
+
+def _seat(namer: phrases.Namer, digits: str, player: int) -> str:
+    return f"{digits} {namer.names[player].get(digits, '')}"
+
+
+def _search_words(repeated: RepeatedGame) -> dict[str, Any]:
+    """What the page's search needs in order to tell conditions, strategies and classes apart."""
+    game = repeated.game
+    letters = [label.lower() for label in game.actions[0]]
+    spellable = len(set(game.actions)) == 1 and len(set(letters)) == len(letters) and all(map(str.isalpha, letters))
     return {
-        "title": _text(document.title).rpartition(": ")[2],
-        "tables": [_table(table, {} if table.title else filters) for table in document.tables],
-        "notes": list(map(_text, document.notes)),
+        "parameters": game.ring.names(),
+        "places": len(repeated.state_labels()),
+        "letters": letters if spellable else [],
+        "names": sorted({name.lower() for own in phrases.Namer(repeated).names for name in own.values()}),
+        "classes": ["full", "partial", *(name.lower() for name in CLASSES)],
     }
 
 
-def _table(table: Table, filters: Mapping[str, Sequence[Cell]]) -> dict[str, Any]:
+def _section(section: _Section) -> dict[str, Any]:
+    tables = [
+        _table(table, _Section(f"{section.name}{number}", section.document) if table.title else section)
+        for number, table in enumerate(section.document.tables, start=1)
+    ]
     return {
+        "title": _text(section.document.title).rpartition(": ")[2],
+        "tables": tables,
+        "notes": list(map(_text, section.document.notes)),
+    }
+
+
+def _table(table: Table, section: _Section) -> dict[str, Any]:
+    filters, seats, hidden = (
+        [_column(name, cells) for name, cells in columns.items()]
+        for columns in (section.filters, section.seats, section.hidden)
+    )
+    assert all(len(column["rows"]) == len(table.rows) for column in (*filters, *seats, *hidden))
+    return {
+        "id": section.name,
         "title": _text(table.title),
         "columns": list(map(_column, table.columns, zip(*table.rows, strict=True))),
-        "filters": [column for column in map(_column, filters, filters.values()) if len(column["values"]) > 1],
+        "filters": [column for column in filters if len(column["values"]) > 1],
+        "seats": seats,
+        "hidden": hidden,
+        "key": list(map(_text, table.key)),
     }
 
 
@@ -88,12 +174,24 @@ def _column(name: Line, cells: Sequence[Cell]) -> dict[str, Any]:
     """Each distinct cell is stored once, which keeps a table of 66,000 rows to a few megabytes."""
     distinct: dict[tuple[Line, ...], int] = {}
     rows = [distinct.setdefault(tuple(c) if isinstance(c, list) else (c,), len(distinct)) for c in cells]
-    return {"name": _text(name), "values": [_text(list(cell)) for cell in distinct], "rows": rows}
+    return {
+        "name": _text(name),
+        "values": [_text(list(cell)) for cell in distinct],
+        "formulas": list(map(_formulas, distinct)),
+        "rows": rows,
+    }
+
+
+def _formulas(cell: Sequence[Line]) -> list[str]:
+    """Its comparisons, without the decimal that may follow one."""
+    pieces = (piece for line in cell if isinstance(line, tuple | Math) for piece in lines(line)[0])
+    formulas = (piece.text for piece in pieces if isinstance(piece, Math))
+    return [re.sub(r" \(~=[^()]*\)", "", formula) for formula in formulas if re.search("[<>=]", formula)]
 
 
 def _cells(found: Regions) -> list[dict[str, Any]]:
     view, sets = RegionsView(found), sorted({cell.label[:2] for cell in found.cells})
-    colours = dict(zip(sets, map(to_hex, tints([count for count, _ in sets])), strict=True))
+    colours = dict(zip(sets, map(to_hex, tints(len(sets))), strict=True))
     return [
         {
             "number": cell.number,

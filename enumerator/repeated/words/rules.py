@@ -38,7 +38,9 @@ def family_rule(repeated: RepeatedGame, player: int, family: Family) -> Rule | N
     if len(family) > RULE_STATES or not _has_rules(repeated, player):
         return None
     states, actions = vocabulary(repeated, player)
-    return shortest_rule(states, list(map(_choice, family, actions)))
+    choices = list(map(_choice, family, actions))
+    by_action = [choice for _, choice in sorted(zip(map(sorted, family), choices, strict=True))]
+    return shortest_rule(states, choices, by_action)
 
 
 def family_pattern(repeated: RepeatedGame, player: int, family: Family) -> str:
@@ -63,9 +65,12 @@ def readable_rule(repeated: RepeatedGame, player: int, digits: str) -> str:
     return rule.text if rule and rule.patterns <= READABLE_PATTERNS else ""
 
 
-def shortest_rule(states: Patterns, choices: Sequence[str]) -> Rule:
-    """The rule with the fewest patterns that makes each state's choice. Its clauses hold in any order."""
-    members: dict[str, Members] = {}
+def shortest_rule(states: Patterns, choices: Sequence[str], order: Sequence[str] = ()) -> Rule:
+    """The rule with the fewest patterns that makes each state's choice. Its clauses hold in any order.
+
+    They are written in the `order` of the choices, and of two equally good defaults the earlier is taken.
+    """
+    members: dict[str, Members] = dict.fromkeys(order, 0)
     for index, choice in enumerate(choices):
         members[choice] = members.get(choice, 0) | 1 << index
     if len(members) == 1:
