@@ -4,12 +4,14 @@ import click
 
 import enumerator
 from enumerator.cli.options import FILE, budget_options, game_argument, limit_option, reported
+from enumerator.dynamics.learners import SETTINGS
 
 
 @click.command()
 @reported()
-@game_argument("tau", "alpha")
+@game_argument(*SETTINGS)
 @click.option("--replicator", is_flag=True, help="Use the plain replicator equation, which has no tau.")
+@click.option("--unequal", is_flag=True, help="Players differ: tau1, alpha1 and so on. Naming one implies it.")
 @click.option(
     "--start",
     "starts",
@@ -28,6 +30,7 @@ from enumerator.cli.options import FILE, budget_options, game_argument, limit_op
 def flow(game: Any, **options: Any) -> object:
     """Find the rest points, cycles and basins of Boltzmann learning.
 
-    Give tau, the learners' exploitation factor, with --at; alpha, their learning rate, is 1 unless given.
+    Give tau, the learners' exploitation factor, or their temperature 1/tau with --at; alpha, their learning rate, is 1
+    unless given. tau1, temperature1 and alpha1 set player 1's alone.
     """
     return enumerator.flow(game, **options)

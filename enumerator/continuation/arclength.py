@@ -159,7 +159,10 @@ class Step:
     def strain(self) -> float:
         box = self.system.box
         turn = self.system.norm(self.end_tangent - self.tangent) / TURN
-        stride = (abs(self.end - self.start)[-len(box.low) :] / box.width).max() / self.system.stride
+        stride = (
+            abs(box.shares(self.end[-len(box.low) :]) - box.shares(self.start[-len(box.low) :])).max()
+            / self.system.stride
+        )
         return float(max(turn, stride, (self.iterations - 1) / (ITERATIONS - 2), self.system.strain(self)))
 
 

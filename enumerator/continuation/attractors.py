@@ -11,6 +11,7 @@ from enumerator.continuation.collocation import MOST_INTERVALS, Loop
 from enumerator.continuation.cycles import settle
 from enumerator.continuation.field import NEUTRAL, Array, Field, eigenvalues
 from enumerator.continuation.integration import Orbit, advance, orbits
+from enumerator.continuation.lyapunov import Growth, largest_exponents
 
 LEGS = (5, 5, 10, 20, 40, 80, 160, 320, 640)  # after each, trajectories that have arrived are dropped
 LEG_STEPS = 2_000  # cuts a leg short where a large τ makes play oscillate very fast
@@ -18,6 +19,7 @@ TRANSIENT = 80  # cycles are sought only after this time; the exploration term f
 TOLERANCE = 1e-4  # of one step; collocation refines any cycle that turns up
 TRIES = 3  # to close an orbit, at one parameter value after one leg
 LATE, LATE_RADIUS = 640, 0.2  # from this time on, a trajectory this near a weak attractor counts as having arrived
+MEASURED = (320, 1280)  # the times at which what has not settled is tested for chaos, which ends its search
 UNSETTLED = -1
 
 
@@ -30,6 +32,8 @@ class Landscape:
     cycles: list[Loop]
     fates: Array = field(default_factory=lambda: np.empty(0, dtype=int))
     """For each start, an index into the rest points followed by the cycles, or `UNSETTLED`."""
+    growth: Growth | None = None
+    """Of the trajectories that did not settle, if it was measured."""
 
 
 def explore(vector_field: Field, landscapes: Sequence[Landscape], starts: Array, budget: Budget) -> None:
@@ -39,7 +43,8 @@ def explore(vector_field: Field, landscapes: Sequence[Landscape], starts: Array,
     points = np.column_stack([np.tile(starts, (len(landscapes), 1)), values[owners]])
     fates, time = np.full(len(points), UNSETTLED), 0
     for leg in LEGS:
-        active = np.flatnonzero(fates == UNSETTLED)
+        chaotic = np.array([bool(own.growth and own.growth.chaotic) for own in landscapes])
+        active = np.flatnonzero((fates == UNSETTLED) & ~chaotic[owners])
         if not len(active) or budget.remaining <= 0:
             break
         points[active], time = advance(vector_field, points[active], leg, TOLERANCE, LEG_STEPS, budget), time + leg
@@ -47,13 +52,24 @@ def explore(vector_field: Field, landscapes: Sequence[Landscape], starts: Array,
             rows = active[owners[active] == k]
             fates[rows] = _arrivals(vector_field, landscapes[k], points[rows], late=time >= LATE)
         if time >= TRANSIENT and budget.remaining > 0:
-            unsettled = [np.flatnonzero((fates == UNSETTLED) & (owners == k)) for k in range(len(landscapes))]
+            active = active[fates[active] == UNSETTLED]
+            unsettled = [active[owners[active] == k] for k in range(len(landscapes))]
             if len(scouts := np.concatenate([rows[:TRIES] for rows in unsettled])):
                 scouted = orbits(vector_field, points[scouts], leg, TOLERANCE, LEG_STEPS, budget)
                 for row, orbit in zip(scouts, scouted, strict=True):
                     _seek_cycle(vector_field, landscapes[owners[row]], orbit)
+        if time in MEASURED and budget.remaining > 0:
+            _measure(vector_field, landscapes, [points[rows] for rows in unsettled], budget)
     for landscape, own in zip(landscapes, fates.reshape(len(landscapes), len(starts)), strict=True):
         landscape.fates = own
+        if not (own == UNSETTLED).any():
+            landscape.growth = None
+
+
+def _measure(vector_field: Field, landscapes: Sequence[Landscape], strays: list[Array], budget: Budget) -> None:
+    if chosen := [k for k, own in enumerate(strays) if len(own)]:
+        for k, growth in zip(chosen, largest_exponents(vector_field, [strays[k] for k in chosen], budget), strict=True):
+            landscapes[k].growth = growth
 
 
 def _arrivals(vector_field: Field, landscape: Landscape, points: Array, late: bool = False) -> Array:

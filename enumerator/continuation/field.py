@@ -11,20 +11,20 @@ from typing import Any, Protocol, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from enumerator.budget import Budget
-
 Array = NDArray[Any]
 Item = TypeVar("Item")
 
 NEUTRAL = 1e-7  # growth rates this near zero have no reliable sign
 
 
-class Field(Protocol):
+class Velocity(Protocol):
     dimension: int
 
     def __call__(self, points: Array) -> Array:
         """The velocity f."""
 
+
+class Field(Velocity, Protocol):
     def linearise(self, points: Array) -> tuple[Array, Array]:
         """f, and its Jacobian with a column for each state variable and each parameter."""
 
@@ -37,12 +37,6 @@ class Field(Protocol):
     def sample(self, count: int, random: np.random.Generator) -> Array:
         """States from which to start trajectories."""
 
-    def rest_points(self, parameters: Array, budget: Budget) -> list[Array]:
-        """For each row of `parameters`, the points with f = 0 that a search finds."""
-
-    def section(self, parameter: int, value: float) -> "Field":
-        """The same equation with one parameter fixed."""
-
 
 @dataclass(frozen=True, eq=False)
 class Box:
@@ -50,6 +44,8 @@ class Box:
 
     low: Array
     high: Array
+    logarithmic: Array | bool = False
+    """For each parameter, whether its values are spread evenly in their logarithm."""
 
     @cached_property
     def width(self) -> Array:
@@ -62,12 +58,34 @@ class Box:
         return np.asarray(np.clip(1.0, size / 1000, size))
 
     def side(self, parameter: int) -> "Box":
-        return Box(self.low[[parameter]], self.high[[parameter]])
+        logarithmic = np.broadcast_to(self.logarithmic, self.low.shape)
+        return Box(self.low[[parameter]], self.high[[parameter]], logarithmic[[parameter]])
+
+    def shares(self, values: Array) -> Array:
+        """How far along its axis each value lies, from 0 to 1."""
+        linear = (values - self.low) / self.width
+        if not np.any(self.logarithmic):
+            return np.asarray(linear)
+        ratios = np.where(self.logarithmic, np.maximum(values, self.low / 2), 1) / self._base
+        return np.where(self.logarithmic, np.log(ratios) / self._span, linear)
+
+    def values(self, shares: Array) -> Array:
+        """The inverse of `shares`."""
+        geometric = self._base * np.exp(shares * self._span)
+        return np.asarray(np.where(self.logarithmic, geometric, self.low + shares * self.width))
+
+    @cached_property
+    def _base(self) -> Array:
+        return np.where(self.logarithmic, self.low, 1)
+
+    @cached_property
+    def _span(self) -> Array:
+        return np.asarray(np.log(np.where(self.logarithmic, self.high / self._base, np.e)))
 
     def grid(self, count: int) -> Array:
         """Rows of values that nearly reach both ends, and avoid the round numbers where games degenerate."""
         shares = np.linspace(np.pi / 4000, 1 - np.exp(1) / 4000, count)
-        return np.asarray(self.low + shares[:, None] * self.width)
+        return self.values(shares[:, None])
 
 
 def eigenvalues(field: Field, points: Array) -> Array:

@@ -10,7 +10,7 @@ import numpy as np
 
 from enumerator.budget import Budget
 from enumerator.continuation.arclength import hermite
-from enumerator.continuation.field import Array, Field
+from enumerator.continuation.field import Array, Velocity
 
 _STAGES = [
     np.array(row)
@@ -42,7 +42,7 @@ class Orbit:
         return hermite(share, self.states[k - 1], self.states[k], *slopes)
 
 
-def advance(field: Field, points: Array, duration: float, tolerance: float, steps: int, budget: Budget) -> Array:
+def advance(field: Velocity, points: Array, duration: float, tolerance: float, steps: int, budget: Budget) -> Array:
     """Where the points are after `duration`, or after `steps` steps if that is sooner."""
     points = points.copy()
     for _ in _steps(field, points, duration, tolerance, steps, budget):
@@ -51,7 +51,7 @@ def advance(field: Field, points: Array, duration: float, tolerance: float, step
 
 
 def orbits(
-    field: Field, points: Array, duration: float, tolerance: float, steps: int, budget: Budget, room: float = np.inf
+    field: Velocity, points: Array, duration: float, tolerance: float, steps: int, budget: Budget, room: float = np.inf
 ) -> list[Orbit]:
     """The trajectories from the points. They also stop once they have `room` steps between them."""
     history = []
@@ -65,7 +65,7 @@ def orbits(
 
 
 def _steps(
-    field: Field, points: Array, duration: float, tolerance: float, steps: int, budget: Budget
+    field: Velocity, points: Array, duration: float, tolerance: float, steps: int, budget: Budget
 ) -> Iterator[tuple[Array, ...]]:
     """Move `points` in place. After each step, yield the rows that moved, their times, states and velocities."""
     n, rows = field.dimension, np.arange(len(points))

@@ -1,6 +1,7 @@
 """Branches of rest points in one parameter, with their folds, branch points and Hopf points."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from functools import lru_cache
 from itertools import islice, pairwise
 
@@ -8,8 +9,10 @@ import numpy as np
 
 from enumerator.budget import Budget
 from enumerator.continuation.arclength import (
+    FIRST_STEP,
     LOST,
     RANGE,
+    SHORTEST_STEP,
     Diverged,
     Equations,
     Event,
@@ -33,22 +36,33 @@ PASSES = 6  # of seeding between the bifurcations that the previous pass found
 
 
 class RestPoints(Equations):
-    def __init__(self, field: Field, box: Box) -> None:
+    def __init__(self, field: Field, box: Box, landmarks: Array | None = None) -> None:
         self.field, self.box = field, box
         self.scales = np.append(np.ones(field.dimension), 1 / box.width)
+        self._landmarks = None if landmarks is None else landmarks * self.scales
 
     def newton(self, point: Array, border: Array) -> tuple[Array, Array]:
         return bordered_solve(*self.field.linearise(point), border)
 
     def strain(self, step: Step) -> float:
-        start, middle, end = _growth_rates(self, step)
+        spectra = _spectra(self, step)
+        if step.length > SAME_STATE and _opposite_crossings(spectra[0], spectra[-1]):
+            return 2.0
+        start, middle, end = spectra.real
         # A parabola that dips through zero between its ends bends by over a quarter of the larger end.
         bend = abs(middle - (start + end) / 2) / (np.maximum(abs(start), abs(end)) / 5 + DIP)
         move = np.ptp(self.field.observe(np.array([step.start, step.end])), axis=0).max()
-        return float(max(np.sqrt(bend.max()), move / MOVE))
+        return float(max(np.sqrt(bend.max()), move / MOVE, step.length / self._clearance(step.start)))
+
+    def _clearance(self, point: Array) -> float:
+        """A length that reaches no landmark from afar, and never two at once."""
+        if self._landmarks is None:
+            return np.inf
+        nearest, second = np.sort([*np.linalg.norm(self._landmarks - point * self.scales, axis=1), np.inf])[:2]
+        return float(max(nearest / 2, min(second / 4, FIRST_STEP), 100 * SHORTEST_STEP))
 
     def events(self, step: Step) -> list[Event]:
-        before, after = (_growth_rates(self, step)[[0, -1]] > 0).sum(axis=1)
+        before, after = (_spectra(self, step)[[0, -1]].real > 0).sum(axis=1)
         found = crossings(step, self.exponents, before, after)
         events = [Event(step, position, HOPF if frequency else BRANCH) for position, frequency in found]
         if (turn := step.turning_point()) is None:
@@ -64,9 +78,15 @@ class RestPoints(Equations):
 
 
 @lru_cache(maxsize=1)
-def _growth_rates(system: RestPoints, step: Step) -> Array:
-    """The eigenvalues' real parts at the start, middle and end."""
-    return eigenvalues(system.field, np.array([step.start, step.at(0.5), step.end])).real
+def _spectra(system: RestPoints, step: Step) -> Array:
+    """The eigenvalues at the start, middle and end."""
+    return eigenvalues(system.field, np.array([step.start, step.at(0.5), step.end]))
+
+
+def _opposite_crossings(before: Array, after: Array) -> bool:
+    """Whether one eigenvalue turns stable while another turns unstable, which no count would show."""
+    moved = after[abs(before[:, None] - after).argmin(axis=1)].real
+    return bool(((before.real > 0) & (moved < 0)).any() and ((before.real < 0) & (moved > 0)).any())
 
 
 class Curves:
@@ -92,26 +112,42 @@ class Curves:
 
 
 class Branches(Curves):
-    """Every branch through the rest points that a search finds at many values of the parameter."""
+    """Every branch through the rest points that `finder` gives: at `values`, and then between the bifurcations."""
 
-    def __init__(self, field: Field, box: Box, slices: int, budget: Budget) -> None:
+    def __init__(
+        self,
+        field: Field,
+        box: Box,
+        finder: Callable[[Array], list[Array]],
+        values: list[float],
+        budget: Budget,
+        landmarks: Array | None = None,
+    ) -> None:
+        """No step passes over one of the `landmarks`, which are near singular rest points."""
         super().__init__(field, box, budget)
-        self.system = RestPoints(field, box)
+        self.system, self._finder = RestPoints(field, box, landmarks), finder
         self.bifurcations: list[Event] = []
-        values = list(box.grid(slices)[:, 0])
+        self.extend(values)
+
+    def extend(self, values: list[float]) -> None:
+        """Add the branches through the rest points at more values."""
+        box, budget = self.box, self.budget
         for _ in range(PASSES):
             known = len(self.bifurcations)
-            for seeds in field.rest_points(np.array(values)[:, None], budget):
+            for seeds in self._finder(np.array(values)):
                 self._follow(seeds)
             # The list grows meanwhile, and the new branches' own branch points count too.
             for event in islice(self.bifurcations, known, None):
                 if event.kind == BRANCH:
                     self._switch(event.point)
-            fresh = [event.point[-1] for event in self.bifurcations[known:]]
-            bounds = cuts(box, (event.point[-1] for event in self.bifurcations))
+            fresh = [event.point[-1] for event in self.bifurcations[known:] if event.kind != HOPF]
+            bounds = cuts(box, (event.point[-1] for event in self.bifurcations if event.kind != HOPF))
             values = [inside(a, b) for a, b in pairwise(bounds) if any(a <= value <= b for value in fresh)]
             if not values or budget.remaining <= 0:
                 break
+        # A pitchfork's side branch turns at the branch point, where rounding can make the turn look like a fold.
+        crossing = [replace(event, kind=FOLD) for event in self.bifurcations if event.kind == BRANCH]
+        self.bifurcations = [own for own in self.bifurcations if not any(self._same(own, other) for other in crossing)]
         for path in (path for paths in self.curves for path in paths if path.end == LOST):
             if budget.remaining > 0 and any(self._merges(path.last, event) for event in self.bifurcations):
                 path.end = BRANCH
@@ -133,7 +169,7 @@ class Branches(Curves):
 
     def _follow(self, seeds: Iterable[Array]) -> None:
         for seed in seeds:
-            if self.budget.remaining <= 0 or self._known(seed):
+            if self.budget.remaining <= 0 or self.holds(seed):
                 continue
             try:
                 point, tangent = self.system.pin(seed)
@@ -147,7 +183,8 @@ class Branches(Curves):
                 if not any(self._same(event, other) for other in self.bifurcations)
             ]
 
-    def _known(self, seed: Array) -> bool:
+    def holds(self, seed: Array) -> bool:
+        """Whether a rest point lies on a branch that was followed."""
         pieces = sorted(self.pieces_at(seed[-1]), key=lambda piece: abs(piece.step.start - seed).max())
         return any(abs(piece.solution(seed[-1]) - seed).max() < SAME_STATE for piece in pieces)
 

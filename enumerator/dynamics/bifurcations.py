@@ -52,9 +52,9 @@ def missing_rest_point(model: Model, found: Array, at: Mapping[str, float]) -> I
 
 
 def unidentified(landscape: Landscape, at: Mapping[str, float]) -> Iterator[Loss]:
-    if count := int((landscape.fates == UNSETTLED).sum()):
+    if (count := int((landscape.fates == UNSETTLED).sum())) and not (landscape.growth and landscape.growth.chaotic):
         reason = f"{count:,} of {len(landscape.fates):,} sampled starts reached no rest point or cycle that was found"
-        yield Loss("an attractor", at, f"{reason}: chaos, a torus or a very slow approach")
+        yield Loss("an attractor", at, f"{reason}, nor clearly chaos: perhaps a torus or a very slow approach")
 
 
 def overtime(budget: Budget) -> Iterator[Loss]:

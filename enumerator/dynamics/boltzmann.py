@@ -10,14 +10,12 @@ from math import prod
 
 import numpy as np
 
-from enumerator.budget import Budget
 from enumerator.continuation.field import Array
-from enumerator.dynamics.rest_search import search
 from enumerator.dynamics.simplices import Simplices
 
 
 class Boltzmann:
-    """τ·advantage is a polynomial in the parameters, of which τ may be one.
+    """τ·advantage is a polynomial in the parameters, which may include τ, or in one over a temperature.
 
     `coefficients[outcome, term, logit]` multiplies the monomial with powers `exponents[term]`. With
     `exploration` 0 the term −u drops out, which leaves the plain replicator equation.
@@ -27,6 +25,8 @@ class Boltzmann:
         self.simplices, self.coefficients, self.exponents = simplices, coefficients, exponents
         self.exploration = exploration
         self.dimension = simplices.dimension
+        self.player_rates = np.ones(len(simplices.shape))
+        """Where every parameter is 1."""
         self._played = simplices.played[:, simplices.free]
         self._decay = exploration * np.eye(self.dimension)
         outcomes, terms, _ = coefficients.shape
@@ -34,7 +34,7 @@ class Boltzmann:
         self._products = (coefficients[..., None] * self._played[:, None, None]).reshape(outcomes, -1)
         # Row 0 gives the monomials, and each later row their derivatives in one parameter.
         lowered = np.eye(exponents.shape[1] + 1, exponents.shape[1], -1)
-        self._powers = np.maximum(exponents - lowered[:, None], 0)
+        self._powers = (exponents - lowered[:, None]) * (exponents != 0)
         self._factors = np.vstack([np.ones(terms), exponents.T])
 
     def __call__(self, points: Array) -> Array:
@@ -73,13 +73,17 @@ class Boltzmann:
     def sample(self, count: int, random: np.random.Generator) -> Array:
         return self.simplices.uniform(count, random)
 
-    def rest_points(self, parameters: Array, budget: Budget) -> list[Array]:
-        origins = np.pad(parameters, ((0, 0), (self.dimension, 0)))
-        reach = np.array([abs(self.advantages(origin)).max() for origin in origins])
-        return search(self, self.simplices, parameters, reach, budget)
+    def reach(self, value: float) -> float:
+        """The largest logit that a rest point can have at a value of the one parameter."""
+        return float(abs(self.advantages(np.append(np.zeros(self.dimension), value))).max())
+
+    @property
+    def even(self) -> "Boltzmann":
+        """With equal learning rates, which gives the same rest points."""
+        return self
 
     def section(self, parameter: int, value: float) -> "Boltzmann":
-        coefficients = self.coefficients * value ** self.exponents[:, [parameter]]
+        coefficients = self.coefficients * float(value) ** self.exponents[:, [parameter]]
         exponents = np.delete(self.exponents, parameter, axis=1)
         return Boltzmann(self.simplices, coefficients, exponents, self.exploration)
 
@@ -95,3 +99,41 @@ class Boltzmann:
     def _expect(self, distribution: Array, table: Array) -> Array:
         terms = len(self.exponents)
         return np.asarray(distribution @ table).reshape(*distribution.shape[:-1], terms, table.shape[1] // terms)
+
+
+class UnequalRates(Boltzmann):
+    """Each logit moves at its player's rate over the slowest one's: `speeds` times a monomial with `powers`."""
+
+    def __init__(self, even: Boltzmann, speeds: Array, powers: Array) -> None:
+        super().__init__(even.simplices, even.coefficients, even.exponents, even.exploration)
+        self._even, self._speeds, self._speed_powers = even, speeds, powers
+        self.player_rates[self.simplices.owner[self.simplices.free]] = speeds
+
+    def __call__(self, points: Array) -> Array:
+        return np.asarray(self._rates(points) * self._even(points))
+
+    def linearise(self, points: Array) -> tuple[Array, Array]:
+        velocity, jacobian = self._even.linearise(points)
+        if self._speed_powers.any():
+            # Only a varied rate has a power, and that parameter is positive.
+            values = np.where(self._speed_powers, points[..., None, self.dimension :], 1)
+            jacobian[..., self.dimension :] += velocity[..., None] * self._speed_powers / values
+        rates = self._rates(points)
+        return rates * velocity, rates[..., None] * jacobian
+
+    def derivative(self, point: Array, *directions: Array) -> Array:
+        return np.asarray(self._rates(point) * self._even.derivative(point, *directions))
+
+    @property
+    def even(self) -> Boltzmann:
+        return self._even
+
+    def section(self, parameter: int, value: float) -> Boltzmann:
+        speeds = self._speeds * value ** self._speed_powers[:, parameter]
+        powers = np.delete(self._speed_powers, parameter, axis=1)
+        return UnequalRates(self._even.section(parameter, value), speeds, powers)
+
+    def _rates(self, points: Array) -> Array:
+        if not self._speed_powers.any():
+            return self._speeds
+        return np.asarray(self._speeds * (points[..., None, self.dimension :] ** self._speed_powers).prod(axis=-1))

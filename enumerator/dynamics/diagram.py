@@ -12,8 +12,10 @@ from enumerator.continuation.attractors import UNSETTLED, Landscape, explore
 from enumerator.continuation.cycle_families import Families, Family, loop_of, piece_end
 from enumerator.continuation.cycles import HOMOCLINIC, PERIOD_DOUBLING, SNIC, ghosts_on, saddle_on
 from enumerator.continuation.field import Array, distinct, eigenvalues
+from enumerator.continuation.lyapunov import Growth
 from enumerator.continuation.normal_forms import hopf_modes, lyapunov_coefficient
 from enumerator.continuation.rest_branches import FOLD, HOPF, Branches, cuts, inside
+from enumerator.dynamics.all_branches import all_branches
 from enumerator.dynamics.bifurcations import (
     CYCLE_TOLERANCE,
     LOCAL_TOLERANCE,
@@ -27,11 +29,13 @@ from enumerator.dynamics.bifurcations import (
     unidentified,
 )
 from enumerator.dynamics.invariant_sets import LimitCycle, RestPoint, describe_cycle, describe_rest_point, in_order
-from enumerator.dynamics.model import TAU, Model, make_model
+from enumerator.dynamics.learners import is_setting
+from enumerator.dynamics.model import Model
+from enumerator.dynamics.rest_points import Equilibria
 from enumerator.game.game import Game
 from enumerator.game.ranges import Range
 
-SLICES = 24  # parameter values at which rest points are sought, unless the range gives STEPS
+SLICES = 24  # parameter values at which rest points are sought if there is no proof, unless the range gives STEPS
 SIMULATED_SHARE = 3  # trajectories are run at one slice in this many, and within every interval
 STARTS = 16  # trajectories at each such value
 PASSES = 4  # of simulating within the intervals that the previous pass's cycles made
@@ -52,6 +56,8 @@ class Regime:
 
     None if time ran out.
     """
+    growth: Growth | None
+    """The largest Lyapunov exponent of those trajectories."""
 
     @property
     def attractors(self) -> tuple[RestPoint | LimitCycle, ...]:
@@ -88,6 +94,15 @@ class Diagram:
     branches: tuple[Branch, ...]
     families: tuple[CycleFamily, ...]
     undecided: tuple[Loss, ...]
+    unproved: str | None
+    """Why other branches of rest points may exist; None if it is proved that none do."""
+    logarithmic: tuple[str, ...]
+    """The varied name, if its axis is logarithmic."""
+
+    @property
+    def proved(self) -> bool:
+        """Whether it is proved that no branch of rest points, fold or branch point is missing."""
+        return not self.unproved
 
     @property
     def complete(self) -> bool:
@@ -95,11 +110,11 @@ class Diagram:
         return not self.undecided
 
 
-def bifurcation_diagram(game: Game, varied: Range, budget: Budget) -> Diagram:
-    model, slices = make_model(game, [varied]), varied.steps or SLICES
-    branches = Branches(model.field, model.box, slices, budget)
-    # At τ = 0 one rest point attracts everything, so no family of cycles crosses it.
-    families = Families(model.field, model.box, branches, 0 if varied.name == TAU else -np.inf, budget)
+def bifurcation_diagram(model: Model, budget: Budget, equilibria: Equilibria | None = None) -> Diagram:
+    (varied,) = model.ranges
+    slices = varied.steps or SLICES
+    branches, unproved = all_branches(model, slices, budget, equilibria)
+    families = Families(model.field, model.box, branches, least_value(model), budget)
     starts = model.field.sample(STARTS, np.random.default_rng(0))
     landscapes: dict[float, Landscape] = {}
     extra = list(model.box.grid(max(2, slices // SIMULATED_SHARE))[:, 0])
@@ -114,18 +129,25 @@ def bifurcation_diagram(game: Game, varied: Range, budget: Budget) -> Diagram:
         landscapes |= dict(zip(values, fresh, strict=True))
         for loop in (loop for landscape in fresh for loop in landscape.cycles if budget.remaining > 0):
             families.include(loop, last=not remaining)
-    edges = np.array([point.at[varied.name] for point in points])
-    clear = [value for value in extra if (abs(edges - value) > SLOW_ZONE * model.box.width).all()]
+    edges = model.box.shares(np.array([point.at[varied.name] for point in points]))
+    clear = [value for value in extra if (abs(edges - model.box.shares(np.array([value]))) > SLOW_ZONE).all()]
     checked = [landscapes[value] for value in sorted({*(inside(*ends) for ends in bounds), *clear})]
     return Diagram(
-        game,
+        model.game,
         varied,
         points,
         tuple(_interval(model, families, low, high, landscapes[inside(low, high)]) for low, high in bounds),
         tuple(_branch(model, paths) for paths in branches.curves if in_sequence(paths)),
         tuple(_family(model, family) for family in families.families if in_sequence(family.paths)),
         tuple(_losses(model, branches, families, checked)),
+        unproved,
+        model.logarithmic,
     )
+
+
+def least_value(model: Model) -> float:
+    """How far below the range cycles are sought. A setting is positive, and may be singular at 0."""
+    return float(model.box.low[0] / 4) if is_setting(model.game, model.names[0]) else -np.inf
 
 
 def _points(model: Model, branches: Branches, families: Families) -> tuple[Bifurcation, ...]:
@@ -179,6 +201,7 @@ def _interval(model: Model, families: Families, low: float, high: float, landsca
         tuple(describe_rest_point(model, point) for point in landscape.rest_points),
         tuple(sorted(cycles, key=lambda cycle: (round(cycle.period, 5), np.concatenate(cycle.low).round(3).tolist()))),
         float((landscape.fates == UNSETTLED).mean()) if families.budget.remaining > 0 else None,
+        landscape.growth and landscape.growth.scaled(model.rate),
     )
 
 

@@ -10,10 +10,12 @@ from enumerator.budget import Budget
 from enumerator.continuation.attractors import UNSETTLED, Landscape, explore
 from enumerator.continuation.field import Array
 from enumerator.continuation.integration import Orbit, orbits
+from enumerator.continuation.lyapunov import Growth
 from enumerator.dynamics import replicator
 from enumerator.dynamics.bifurcations import Loss, missing_rest_point, overtime, unidentified
 from enumerator.dynamics.invariant_sets import LimitCycle, RestPoint, describe_cycle, describe_rest_point, in_order
 from enumerator.dynamics.model import Model, make_model
+from enumerator.dynamics.rest_points import Equilibria, RestFinder
 from enumerator.dynamics.simplices import Strategies
 from enumerator.errors import InputError
 from enumerator.game.game import Game
@@ -65,9 +67,23 @@ class Flow:
     seed: int
     trajectories: tuple[Trajectory, ...]
     undecided: tuple[Loss, ...]
+    unproved: str | None
+    """Why other rest points may exist; None if it is proved that none do."""
+    growth: Growth | None
+    """The largest Lyapunov exponent among the starts that did not settle."""
+
+    @property
+    def proved(self) -> bool:
+        """Whether it is proved that no rest point is missing."""
+        return not self.unproved
+
+    @property
+    def lyapunov(self) -> float | None:
+        return self.growth.exponent if self.growth else None
 
     @property
     def complete(self) -> bool:
+        """Whether every search came to its end. Only `proved` says that nothing escaped it."""
         return not self.undecided
 
 
@@ -81,6 +97,7 @@ def phase_portrait(
     samples: int = 0,
     seed: int = 0,
     equalisers: Iterable[replicator.Equaliser | Loss] | None = None,
+    equilibria: Equilibria | None = None,
 ) -> Flow:
     """The portrait of the Boltzmann dynamics, or, given the game's `equalisers`, of the plain replicator equation."""
     _check(len(starts) + random_starts, samples, seed)
@@ -93,17 +110,20 @@ def phase_portrait(
     for_basins, for_trajectories = np.random.default_rng(seed).spawn(2)
     sampled, cycles = model.field.sample(samples, for_basins), []
     if equalisers is None:
-        landscape = Landscape(1.0, in_order(model, model.field.rest_points(np.ones((1, 1)), budget)[0]), [])
+        finder = RestFinder(model, budget, equilibria)
+        landscape = Landscape(1.0, in_order(model, finder(np.ones(1))[0]), [])
         explore(model.field, [landscape], sampled, budget)
         rest_points = [describe_rest_point(model, point) for point in landscape.rest_points]
         cycles, fates = [describe_cycle(model, loop) for loop in landscape.cycles], landscape.fates
+        unproved, growth = finder.results[1.0].unproved, landscape.growth
         lost = list(missing_rest_point(model, landscape.rest_points, {}))
         lost += unidentified(landscape, {}) if budget.remaining > 0 else ()
     else:
         found = list(equalisers)
         rest_points = replicator.rest_points(model, [each for each in found if not isinstance(each, Loss)])
-        fates = replicator.fates(model, rest_points, sampled, budget)
+        fates, growth = replicator.fates(model, rest_points, sampled, budget)
         lost = [each for each in found if isinstance(each, Loss)]
+        unproved = "some supports were left undecided" if lost else None
     given = [model.field.simplices.logits(np.log(np.concatenate(start))) for start in starts]
     states = np.vstack([*given, model.field.sample(random_starts, for_trajectories)])
     room = KEPT // sum(game.shape)
@@ -111,10 +131,12 @@ def phase_portrait(
     trajectories = [Trajectory(model, orbit) for orbit in followed]
     reason = f"the limits are {STEPS:,} steps in one trajectory and {room:,} in all; lower --time or --trajectories"
     reason = reason if budget.remaining > 0 else "time ran out"
+    # Nobody asked for the default time, so a trajectory that never settles may stop short of it.
+    asked = duration is not None or budget.remaining <= 0
     lost += [
         Loss(f"the end of trajectory {k}", {"time": float(own.times[-1])}, reason)
         for k, own in enumerate(trajectories, start=1)
-        if not np.isclose(own.orbit.times[-1], span, atol=0)
+        if asked and not np.isclose(own.orbit.times[-1], span, atol=0)
     ]
     counts = np.bincount(fates - UNSETTLED, minlength=1 + len(rest_points) + len(cycles))
     unsettled, *basins = (counts / max(samples, 1)).tolist()
@@ -129,6 +151,8 @@ def phase_portrait(
         seed,
         tuple(trajectories),
         (*lost, *overtime(budget)),
+        unproved,
+        growth and growth.scaled(model.rate),
     )
 
 

@@ -12,6 +12,7 @@ from enumerator.budget import Budget
 from enumerator.continuation.attractors import TOLERANCE, UNSETTLED
 from enumerator.continuation.field import Array, by_growth
 from enumerator.continuation.integration import advance
+from enumerator.continuation.lyapunov import Growth, largest_exponents
 from enumerator.dynamics.invariant_sets import CONTINUUM, RestPoint, stability
 from enumerator.dynamics.model import Model
 from enumerator.dynamics.simplices import Strategies
@@ -39,8 +40,8 @@ def rest_points(model: Model, equalisers: Iterable[Equaliser]) -> list[RestPoint
     return found
 
 
-def fates(model: Model, known: Sequence[RestPoint], starts: Array, budget: Budget) -> Array:
-    """For each start, the index of the rest point or continuum that it tends to, or `UNSETTLED`."""
+def fates(model: Model, known: Sequence[RestPoint], starts: Array, budget: Budget) -> tuple[Array, Growth | None]:
+    """For each start, the index of the rest point or continuum that it tends to; and the growth of the `UNSETTLED`."""
     points, found = np.column_stack([starts, np.ones(len(starts))]), np.full(len(starts), UNSETTLED)
     for _ in range(LEGS):
         if not len(active := np.flatnonzero(found == UNSETTLED)) or budget.remaining <= 0:
@@ -50,7 +51,8 @@ def fates(model: Model, known: Sequence[RestPoint], starts: Array, budget: Budge
         rates = growth(model, profiles)
         settled = (rates.max(axis=1) < REGRET) & (abs(profiles * rates).max(axis=1) < SPEED)
         found[active[settled]] = _limits(known, profiles[settled])
-    return found
+    strays = points[found == UNSETTLED]
+    return found, largest_exponents(model.field, [strays], budget)[0] if len(strays) else None
 
 
 def growth(model: Model, profiles: Array) -> Array:
@@ -58,7 +60,7 @@ def growth(model: Model, profiles: Array) -> Array:
     simplices = model.field.simplices
     distribution = profiles[..., simplices.chosen].prod(axis=-1)
     gains = distribution @ model.field.advantages(np.ones(simplices.dimension + 1)) @ simplices.embedding
-    return np.asarray(gains - simplices.total(profiles * gains))
+    return np.asarray((gains - simplices.total(profiles * gains)) * model.field.player_rates[simplices.owner])
 
 
 def _eigenvalues(model: Model, profile: Array) -> Array:

@@ -1,6 +1,5 @@
 """The bifurcation diagram in two parameters: curves of bifurcations, and the special points on them."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -19,9 +18,11 @@ from enumerator.continuation.bifurcation_curves import (
 )
 from enumerator.continuation.field import Array
 from enumerator.continuation.normal_forms import hopf_modes
-from enumerator.continuation.rest_branches import BRANCH, FOLD, HOPF, Branches
+from enumerator.continuation.rest_branches import BRANCH, FOLD, HOPF
+from enumerator.dynamics.all_branches import all_branches
 from enumerator.dynamics.bifurcations import LOCAL_TOLERANCE, Bifurcation, Loss, losses, ordered, overtime, place
-from enumerator.dynamics.model import Model, make_model
+from enumerator.dynamics.model import Model
+from enumerator.dynamics.rest_points import Equilibria
 from enumerator.game.game import Game
 from enumerator.game.ranges import Range
 
@@ -48,6 +49,11 @@ class TwoParameterDiagram:
     points: tuple[Bifurcation, ...]
     curves: tuple[Curve, ...]
     undecided: tuple[Loss, ...]
+    logarithmic: tuple[str, ...]
+    """The varied names whose axes are logarithmic."""
+
+    unproved = "curves are sought only where they cross a grid of lines"
+    proved = False
 
     @property
     def complete(self) -> bool:
@@ -55,8 +61,8 @@ class TwoParameterDiagram:
         return not self.undecided
 
 
-def bifurcation_plane(game: Game, varied: Sequence[Range], budget: Budget) -> TwoParameterDiagram:
-    atlas = _Atlas(model := make_model(game, varied), budget)
+def bifurcation_plane(model: Model, budget: Budget, equilibria: Equilibria | None = None) -> TwoParameterDiagram:
+    atlas, game, varied = _Atlas(model, budget, equilibria), model.game, model.ranges
     lines = [(k, value) for k in (1, 0) for value in model.box.side(k).grid(varied[k].steps or LINES)[:, 0]]
     for fixed, value in budget.track("Following curves", lines):
         if budget.remaining > 0:
@@ -65,12 +71,14 @@ def bifurcation_plane(game: Game, varied: Sequence[Range], budget: Budget) -> Tw
         if event.kind == BOGDANOV_TAKENS:
             atlas.leave(_core(event))
     points = ordered(_special(model, event) for event in atlas.special)
-    return TwoParameterDiagram(game, tuple(varied), points, tuple(atlas.curves), (*atlas.lost, *overtime(budget)))
+    return TwoParameterDiagram(
+        game, tuple(varied), points, tuple(atlas.curves), (*atlas.lost, *overtime(budget)), model.logarithmic
+    )
 
 
 class _Atlas:
-    def __init__(self, model: Model, budget: Budget) -> None:
-        self.model, self.budget = model, budget
+    def __init__(self, model: Model, budget: Budget, equilibria: Equilibria | None) -> None:
+        self.model, self.budget, self.equilibria = model, budget, equilibria
         self.curves: list[Curve] = []
         self.special: list[Event] = []
         self.lost: list[Loss] = []
@@ -80,7 +88,7 @@ class _Atlas:
     def cross(self, fixed: int, value: float) -> None:
         """Follow the curves that cross the line on which one parameter has this value."""
         field, box = self.model.field, self.model.box
-        branches = Branches(field.section(fixed, value), box.side(1 - fixed), SLICES, self.budget)
+        branches, _ = all_branches(self.model.section(fixed, value), SLICES, self.budget, self.equilibria)
 
         def embed(point: Array) -> Array:
             return np.insert(point, field.dimension + fixed, value)

@@ -1,6 +1,6 @@
 """The dynamics written directly in probabilities and solved by scipy, sharing nothing with the package."""
 
-from functools import reduce
+from functools import cache, reduce
 from itertools import product
 
 import numpy as np
@@ -23,18 +23,19 @@ def random_arrays(shape, seed):
     return np.moveaxis(np.random.default_rng(seed).integers(0, 10, (*shape, len(shape))), -1, 0)
 
 
-def velocity(arrays, tau, profile):
-    """Tuyls' equation. With tau None, the plain replicator equation."""
+def velocity(arrays, tau, profile, alpha=1):
+    """Tuyls' equation. With tau None, the plain replicator equation. tau and alpha may differ by player."""
+    taus, alphas = (np.broadcast_to(own, len(arrays)) for own in (tau, alpha))
     strategies, parts = np.split(profile, np.cumsum(arrays[0].shape)[:-1]), []
     for player, (array, x) in enumerate(zip(arrays, strategies, strict=True)):
         others = [*strategies[:player], *strategies[player + 1 :]]
         payoffs = reduce(np.dot, others[::-1], np.moveaxis(array, player, 0))
         gain = payoffs - x @ payoffs
-        parts.append(x * (gain if tau is None else tau * gain + x @ np.log(x) - np.log(x)))
+        parts.append(alphas[player] * x * (gain if tau is None else taus[player] * gain + x @ np.log(x) - np.log(x)))
     return np.concatenate(parts)
 
 
-def solve(arrays, tau, profile, time):
+def solve(arrays, tau, profile, time, alpha=1):
     """In logarithms, which keep the digits of tiny probabilities."""
 
     def normalised(logs):
@@ -42,7 +43,7 @@ def solve(arrays, tau, profile, time):
 
     def rates(_, logs):
         x = normalised(logs)
-        return velocity(arrays, tau, x) / x
+        return velocity(arrays, tau, x, alpha) / x
 
     return normalised(solve_ivp(rates, (0, time), np.log(profile), "DOP853", rtol=1e-9, atol=1e-9).y[:, -1])
 
@@ -63,11 +64,25 @@ def derivative(function, shape, profile):
     return np.array(columns).T[[a for a, _ in pairs]]
 
 
-def spectrum(arrays, tau, strategies):
-    jacobian = derivative(lambda x: velocity(arrays, tau, x), arrays[0].shape, np.concatenate(strategies))
+def spectrum(arrays, tau, strategies, alpha=1):
+    jacobian = derivative(lambda x: velocity(arrays, tau, x, alpha), arrays[0].shape, np.concatenate(strategies))
     return np.linalg.eigvals(jacobian)
 
 
 def same_values(found, expected, tolerance):
     gaps = abs(np.subtract.outer(found, expected))
     return len(found) == len(expected) and max(gaps.min(axis=0).max(), gaps.min(axis=1).max()) < tolerance
+
+
+@cache
+def sloping_arrays(shape, seed):
+    """Random payoffs, and the random multiples of p that are added to them."""
+    random = np.random.default_rng(seed)
+    pairs = arrays_of(
+        shape, lambda *_: [v for x in random.integers(0, 10, len(shape)) for v in (x, random.integers(-1, 2))]
+    )
+    return pairs[0::2], pairs[1::2]
+
+
+def sloping_game(shape, seed):
+    return enumerator.from_arrays(*np.vectorize("{}+{}*p".format)(*sloping_arrays(shape, seed)))

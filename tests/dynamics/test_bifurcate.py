@@ -3,7 +3,6 @@
 import csv
 import io
 from collections import Counter
-from functools import cache
 from math import cos, pi
 
 import numpy as np
@@ -13,6 +12,7 @@ from pytest import approx
 import enumerator
 from enumerator.continuation.ring_system import solve_ring
 from tests.dynamics import direct
+from tests.dynamics.direct import sloping_arrays, sloping_game
 
 BATTLE = direct.game_of((2, 2), lambda i, j: [(3, 2), (2, 3)][i] if i == j else (0, 0))
 SHAPLEY = direct.arrays_of((3, 3), lambda i, j: (i == j, j == (i + 1) % 3))
@@ -28,20 +28,6 @@ def multipliers(arrays, tau, cycle):
 
     assert once_round(cycle.orbit[0]) == approx(cycle.orbit[0], abs=1e-5)
     return np.linalg.eigvals(direct.derivative(once_round, arrays[0].shape, cycle.orbit[0]))
-
-
-@cache
-def sloping_arrays(shape, seed):
-    """Random payoffs, and the random multiples of p that are added to them."""
-    random = np.random.default_rng(seed)
-    pairs = direct.arrays_of(
-        shape, lambda *_: [v for x in random.integers(0, 10, len(shape)) for v in (x, random.integers(-1, 2))]
-    )
-    return pairs[0::2], pairs[1::2]
-
-
-def sloping_game(shape, seed):
-    return enumerator.from_arrays(*np.vectorize("{}+{}*p".format)(*sloping_arrays(shape, seed)))
 
 
 def test_the_battle_of_the_sexes_has_a_pitchfork_whose_side_branches_are_followed():

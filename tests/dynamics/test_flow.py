@@ -6,6 +6,7 @@ import pytest
 from pytest import approx
 
 import enumerator
+from enumerator.render.figures.portrait import portrait_figure
 from tests.dynamics import direct
 
 STAG_HUNT = "R=4,T=3,P=2,S=0"
@@ -92,9 +93,11 @@ def test_a_start_can_be_written_in_several_ways(start):
     assert trajectory.at(0) == approx([0.25, 0.75, 0.5, 0.5])
 
 
-def test_a_trajectory_that_is_cut_short_is_reported(run, monkeypatch):
+def test_a_trajectory_that_is_cut_short_of_the_time_asked_for_is_reported(run, monkeypatch):
     monkeypatch.setattr("enumerator.dynamics.flow.STEPS", 5)
-    result = run("flow", "horse", "--at", "p=5,tau=6", "--trajectories", 1, "--samples", 0)
+    command = "flow", "horse", "--at", "p=5,tau=6", "--trajectories", 1, "--samples", 0
+    assert run(*command).status == 0
+    result = run(*command, "--time", 60)
     assert result.status == 3 and "the end of trajectory 1" in result.out
 
 
@@ -123,6 +126,14 @@ def test_csv_has_a_full_row_for_each_rest_point_cycle_and_step(run):
 def test_a_portrait_has_an_axis_for_each_probability(tmp_path, plot, labels):
     enumerator.flow("horse", at="p=5,tau=6", samples=0, trajectories=1, figure=tmp_path / "a.svg", plot=plot)
     assert (tmp_path / "a.svg").read_text().count("), player") == labels
+
+
+def test_players_with_three_actions_are_drawn_on_their_simplices():
+    game = enumerator.from_arrays(*direct.random_arrays((3, 3), 1))
+    result = enumerator.flow(game, at="tau=1", starts=["0.2,0.3; 0.9,0.05"], samples=0)
+    panels = portrait_figure([result]).axes
+    starts = [line.get_xydata()[0] for axes in panels for line in axes.lines if line.get_label() == "start"]
+    assert np.array(starts) == approx(np.array([(0.55, 0.5 * 0.75**0.5), (0.075, 0.05 * 0.75**0.5)]))
 
 
 @pytest.mark.parametrize(

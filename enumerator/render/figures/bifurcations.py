@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import LogFormatter
 
 from enumerator.continuation.field import Array
 from enumerator.dynamics.bifurcations import Bifurcation
@@ -44,9 +45,9 @@ def bifurcation_figure(result: Diagram | TwoParameterDiagram, entries: Sequence[
         panels = figure.subplots(len(entries), sharex=True, squeeze=False)[:, 0]
         for axes, entry in zip(panels, entries, strict=True):
             _draw_diagram(axes, result, entry)
-        panels[-1].set(xlabel=to_unicode(result.varied.name), xlim=_limits(result.varied))
+        _set_axis(panels[-1], "x", result.varied, result.logarithmic)
         _number_intervals(panels[0], result)
-        return _with_legend(figure)
+        return _with_legend(figure, "" if result.proved else "Not proved complete: other branches may exist")
 
 
 def _draw_diagram(axes: Axes, diagram: Diagram, entry: int) -> None:
@@ -56,10 +57,28 @@ def _draw_diagram(axes: Axes, diagram: Diagram, entry: int) -> None:
         for unstable, part in _runs(branch.unstable > 0):
             style = _line(unstable, "unstable rest point" if unstable else "stable rest point")
             axes.plot(branch.values[part], branch.profiles[part, entry], color="black", **style)
+    for interval in (own for own in diagram.intervals if own.unsettled):
+        label = "chaos" if interval.growth and interval.growth.chaotic else "unidentified attractor"
+        axes.axvline(interval.sample, color=COLOURS[4 if label == "chaos" else 5], alpha=0.5, linewidth=3, label=label)
     for point in diagram.points:
         axes.axvline(value := point.at[diagram.varied.name], color="0.6", linestyle=":", linewidth=0.7, zorder=0)
-        _mark(axes, point, value, np.concatenate(point.strategies)[entry])
+        for height in _heights(diagram, point, entry):
+            _mark(axes, point, value, height)
     axes.set(ylabel=entry_label(diagram.game, entry), ylim=(-0.02, 1.02))
+
+
+def _heights(diagram: Diagram, point: Bifurcation, entry: int) -> list[float]:
+    """A cycle is marked on the edges of its band. A mark at its centre would read as a rest point."""
+    near = [
+        (abs(value - point.at[diagram.varied.name]) + abs(cycle.period / point.period - 1), cycle)
+        for family in diagram.families
+        for value, cycle in zip(family.values, family.cycles, strict=True)
+        if point.period
+    ]
+    if not near:
+        return [np.concatenate(point.strategies)[entry]]
+    cycle = min(near, key=lambda pair: pair[0])[1]
+    return [np.concatenate(side)[entry] for side in (cycle.low, cycle.high)]
 
 
 def _draw_family(axes: Axes, family: CycleFamily, entry: int) -> None:
@@ -74,11 +93,11 @@ def _draw_family(axes: Axes, family: CycleFamily, entry: int) -> None:
 
 def _number_intervals(axes: Axes, diagram: Diagram) -> None:
     """As in the table, wherever there is room."""
-    low, high = _limits(diagram.varied)
+    to_axes = axes.transData + axes.transAxes.inverted()
     for number, interval in enumerate(diagram.intervals, start=1):
-        if interval.high - interval.low > (high - low) / 60 * len(str(number)):
-            middle = (interval.low + interval.high) / 2
-            axes.text(middle, 1.02, str(number), ha="center", color="0.3", transform=axes.get_xaxis_transform())
+        left, right = to_axes.transform([(interval.low, 0), (interval.high, 0)])[:, 0]
+        if right - left > len(str(number)) / 60:
+            axes.text((left + right) / 2, 1.02, str(number), ha="center", color="0.3", transform=axes.transAxes)
 
 
 def _draw_plane(axes: Axes, plane: TwoParameterDiagram) -> None:
@@ -89,8 +108,8 @@ def _draw_plane(axes: Axes, plane: TwoParameterDiagram) -> None:
             axes.plot(*curve.values[part].T, color=_CURVES[curve.kind], **_line(subcritical, label))
     for point in plane.points:
         _mark(axes, point, *point.at.values())
-    across, up = plane.varied
-    axes.set(xlabel=to_unicode(across.name), xlim=_limits(across), ylabel=to_unicode(up.name), ylim=_limits(up))
+    for side, varied in zip("xy", plane.varied, strict=True):
+        _set_axis(axes, side, varied, plane.logarithmic)
 
 
 def _runs(flags: Array) -> Iterator[tuple[bool, slice]]:
@@ -110,12 +129,18 @@ def _mark(axes: Axes, point: Bifurcation, *place: float) -> None:
     axes.plot(*place, marker, color=colour, label=label, zorder=5, **style)  # type: ignore[arg-type]
 
 
-def _limits(varied: Range) -> tuple[float, float]:
-    return float(varied.low), float(varied.high)
+def _set_axis(axes: Axes, side: str, varied: Range, logarithmic: Sequence[str]) -> None:
+    axes.set(**{f"{side}scale": "log" if varied.name in logarithmic else "linear"})
+    axes.set(**{f"{side}label": to_unicode(varied.name), f"{side}lim": (float(varied.low), float(varied.high))})
+    if varied.name in logarithmic:
+        # The default labels are formulas, and figures here leave all text as it is.
+        axis = getattr(axes, f"{side}axis")
+        axis.set_major_formatter("{x:g}")
+        axis.set_minor_formatter(LogFormatter(labelOnlyBase=False))
 
 
-def _with_legend(figure: Figure) -> Figure:
+def _with_legend(figure: Figure, title: str = "") -> Figure:
     handles, labels = figure.axes[0].get_legend_handles_labels()
     if once := dict(zip(labels, handles, strict=True)):
-        figure.legend(once.values(), once, loc="outside lower center", ncols=3)
+        figure.legend(once.values(), once, loc="outside lower center", ncols=3, title=title)
     return figure

@@ -48,6 +48,8 @@ class DiagramView(View[Diagram]):
                 for c in interval.cycles
                 for kind, side in (("cycle-low", c.low), ("cycle-high", c.high))
             ]
+            if interval.growth and interval.growth.chaotic:
+                rows.append(where | {"kind": "chaos", "lyapunov": interval.growth.exponent})
         return _records(diagram, [diagram.varied], ("low", "high", "stability"), rows)
 
     def document(self, limit: int) -> Document:
@@ -108,13 +110,15 @@ class TwoParameterView(View[TwoParameterDiagram]):
 def _common_json(result: Diagram | TwoParameterDiagram, ranges: Sequence[Range]) -> dict[str, Any]:
     return game_json(result.game) | {
         "vary": {varied.name: [varied.low, varied.high] for varied in ranges},
+        **dynamics.proof_json(result.unproved),
         **dynamics.losses_json(result.undecided),
         "points": [vars(point) for point in result.points],
     }
 
 
 def _interval_json(interval: Regime) -> dict[str, Any]:
-    return vars(interval) | {
+    return {name: value for name, value in vars(interval).items() if name != "growth"} | {
+        **dynamics.growth_json(interval.growth),
         "rest_points": list(map(dynamics.rest_point_json, interval.rest_points)),
         "cycles": list(map(dynamics.cycle_json, interval.cycles)),
     }
@@ -130,7 +134,8 @@ def _records(
     names, entries = [varied.name for varied in ranges], entry_names(result.game)
     columns = (*own, *_POINT_COLUMNS, "undecided")
     yield ["kind", *names, *entries, *columns]
-    for row in [*rows, *map(_loss_record, result.undecided)]:
+    doubt = [{"kind": "unproved", "at": {}, "undecided": f"more may exist: {result.unproved}"}] * (not result.proved)
+    for row in [*rows, *doubt, *map(_loss_record, result.undecided)]:
         shares = flat(row["strategies"]) if "strategies" in row else [None] * len(entries)
         yield [row["kind"], *map(row["at"].get, names), *shares, *map(row.get, columns)]
 
@@ -144,9 +149,10 @@ def _document(result: Diagram | TwoParameterDiagram, ranges: Sequence[Range], ow
     tables = [Table([*map(Math, names), "Bifurcation", "Strategies", "Details"], rows, "Bifurcations"), *own]
     varying = joined(Math(f"{float(r.low):.9g} <= {r.name} <= {float(r.high):.9g}") for r in ranges)
     noun = "bifurcation" if len(ranges) == 1 else "codimension-two point"
+    claim = "no rest point, fold or branch point is missing" if len(ranges) == 1 else "no curve is missing"
     return Document(
-        f"{game.name}: {counted(len(result.points), noun)}",
-        [("Varying", varying), *dynamics.dynamics_facts(game)],
+        f"{game.name}: {counted(len(result.points), noun)}{'' if result.proved else ' found'}",
+        [("Varying", varying), *dynamics.dynamics_facts(game), dynamics.proof_fact(result.unproved, claim)],
         [
             *(Table(table.columns, table.rows[:limit], table.title) for table in tables if table.rows),
             *dynamics.loss_tables(result.undecided, limit),
@@ -174,7 +180,9 @@ def _tolerance_note(points: Sequence[Bifurcation]) -> str:
     for point in points:
         kinds.setdefault(point.tolerance, {})[point.kind] = None
     stated = "; ".join(f"{tolerance:.2g} for {', '.join(own)}" for tolerance, own in sorted(kinds.items()))
-    return "These results are numerical, and come from a search." + (f" Tolerance: {stated}." if stated else "")
+    return "Stability, Hopf points and cycles are numerical, and come from a search." + (
+        f" Tolerance: {stated}." if stated else ""
+    )
 
 
 def _details(point: Bifurcation) -> str:
@@ -198,7 +206,9 @@ def _attractors(game: Game, interval: Regime) -> list[Line]:
         else f"cycle of period {each.period:.7g} over {dynamics.range_text(game, each)}"
         for each in interval.attractors
     ]
-    if interval.unsettled:
+    if interval.unsettled and interval.growth and interval.growth.chaotic:
+        found.append(f"chaos from {percent(interval.unsettled)} of the starts: {dynamics.growth_text(interval.growth)}")
+    elif interval.unsettled:
         found.append(f"unidentified: {percent(interval.unsettled)} of sampled starts did not settle")
     return found
 

@@ -1,8 +1,10 @@
 """Rest points, cycles and losses, worded alike by `flow` and `bifurcate`."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from math import floor, log10
 from typing import Any
 
+from enumerator.continuation.lyapunov import Growth
 from enumerator.dynamics.bifurcations import Loss
 from enumerator.dynamics.invariant_sets import LimitCycle, RestPoint
 from enumerator.dynamics.simplices import Strategies
@@ -34,6 +36,27 @@ def cycle_json(cycle: LimitCycle) -> dict[str, Any]:
 
 def losses_json(losses: Sequence[Loss]) -> dict[str, Any]:
     return {"complete": not losses, "undecided": [vars(loss) for loss in losses]}
+
+
+def proof_json(unproved: str | None) -> dict[str, Any]:
+    return {"proved": not unproved, "unproved": unproved}
+
+
+def growth_json(growth: Growth | None) -> dict[str, Any]:
+    if not growth:
+        return {"lyapunov": None, "lyapunov_error": None, "chaotic": False}
+    return {"lyapunov": growth.exponent, "lyapunov_error": growth.error, "chaotic": growth.chaotic}
+
+
+def growth_text(growth: Growth) -> str:
+    """To the second digit of its error."""
+    digits = max(0, 1 - floor(log10(growth.error)))
+    exponent = f"{round(growth.exponent, digits) + 0:.{digits}f}".replace("-", "−")
+    return f"largest Lyapunov exponent {exponent} ± {growth.error:.{digits}f}"
+
+
+def proof_fact(unproved: str | None, claim: str) -> tuple[str, Line]:
+    return ("Not proved", f"that {claim}: {unproved}") if unproved else ("Proved", claim)
 
 
 def dynamics_facts(game: Game, replicator: bool = False) -> list[tuple[str, Line]]:

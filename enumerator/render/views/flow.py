@@ -28,7 +28,9 @@ class FlowView(View[Flow]):
             "samples": flow.samples,
             "seed": flow.seed,
             "unsettled": flow.unsettled if flow.samples else None,
+            **dynamics.growth_json(flow.growth),
             "trajectories": [{"times": own.times.tolist(), "strategies": own.strategies} for own in flow.trajectories],
+            **dynamics.proof_json(flow.unproved),
             **dynamics.losses_json(flow.undecided),
         }
 
@@ -54,6 +56,11 @@ class FlowView(View[Flow]):
         for k, trajectory in enumerate(self.result.trajectories, start=1):
             for time, strategies in zip(trajectory.times.tolist(), trajectory.strategies, strict=True):
                 yield ["trajectory", k, time, *flat(strategies), *[None] * 5]
+        if growth := self.result.growth:
+            kind = "chaos" if growth.chaotic else "unsettled"
+            yield [kind, *[None] * (len(names) + 3), self.result.unsettled, growth.exponent, None, None]
+        if self.result.unproved:
+            yield ["unproved", *[None] * (len(names) + 6), f"more rest points may exist: {self.result.unproved}"]
         for loss in self.result.undecided:
             yield ["undecided", *[None] * (len(names) + 6), f"{loss.what}: {loss.reason}"]
 
@@ -61,9 +68,14 @@ class FlowView(View[Flow]):
         flow, tables = self.result, self._tables()
         stable = sum(point.stable for point in flow.rest_points)
         cycles = f", and {counted(len(flow.cycles), 'cycle')}" if flow.cycles else ""
+        chaos = ", and chaos" if flow.growth and flow.growth.chaotic else ""
+        count = f"{'' if flow.proved else 'at least '}{counted(len(flow.rest_points), 'rest point')}"
         return Document(
-            f"{flow.game.name}: {counted(len(flow.rest_points), 'rest point')}, {stable} stable{cycles}",
-            dynamics.dynamics_facts(flow.game, flow.replicator),
+            f"{flow.game.name}: {count}, {stable} stable{cycles}{chaos}",
+            [
+                *dynamics.dynamics_facts(flow.game, flow.replicator),
+                dynamics.proof_fact(flow.unproved, "no rest point is missing"),
+            ],
             [
                 *(Table(table.columns, table.rows[:limit], table.title) for table in tables if table.rows),
                 *dynamics.loss_tables(flow.undecided, limit),
@@ -111,12 +123,15 @@ class FlowView(View[Flow]):
                 f"Basins are shares of {counted(flow.samples, 'uniform start')} (seed {flow.seed}), "
                 f"with a standard error of at most {50 / flow.samples**0.5:.2g} percentage points."
             )
-        if flow.unsettled:
-            yield f"{percent(flow.unsettled)} of the starts did not settle: they keep moving, or approach very slowly."
+        if flow.growth and flow.growth.chaotic:
+            yield f"{percent(flow.unsettled)} of the starts move chaotically: {dynamics.growth_text(flow.growth)}."
+        elif flow.unsettled:
+            measured = f" ({dynamics.growth_text(flow.growth)})" if flow.growth else ""
+            yield f"{percent(flow.unsettled)} of the starts keep moving, or settle very slowly{measured}."
         if any(point.stability == CONTINUUM for point in flow.rest_points):
             yield "A continuum is shown by one of its points; the others use the same actions."
         if not flow.replicator:
-            yield "These results are numerical: rest points come from a search, and cycles from the sampled starts."
+            yield "Stability and cycles are numerical, and only cycles that the sampled starts lead to are listed."
 
 
 def _share(basin: float | None, attracts: bool) -> str:
