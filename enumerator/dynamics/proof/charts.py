@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import product
 from math import prod
+from typing import Any
 
 import numpy as np
 
@@ -38,7 +39,7 @@ class Boxes:
     def __len__(self) -> int:
         return len(self.charts)
 
-    def __getitem__(self, index: Array | slice) -> Boxes:
+    def __getitem__(self, index: Any) -> Boxes:
         return Boxes(self.charts[index], self.sides[:, index])
 
     def __add__(self, other: Boxes) -> Boxes:

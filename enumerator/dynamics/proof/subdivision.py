@@ -87,8 +87,8 @@ def _subdivide(
         for batch in batches:
             verdict, settled = settle(batch)
             unsettled = verdict.possible & ~settled
-            shrinking = np.asarray(unsettled & verdict.regular & (_size(verdict.boxes) < _size(batch) / 2))
-            tiny = np.asarray(unsettled & ~shrinking & (verdict.weights.max(axis=0) < smallest))
+            shrinking = unsettled & verdict.regular & (_size(verdict.boxes) < _size(batch) / 2)
+            tiny = unsettled & ~shrinking & (verdict.weights.max(axis=0) < smallest)
             degenerate += verdict.boxes[tiny]
             parts += [verdict.boxes[shrinking], _split(verdict, unsettled & ~shrinking & ~tiny, len(batches) == 1)]
         boxes = reduce(add, parts)
