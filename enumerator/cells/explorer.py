@@ -20,7 +20,6 @@ from enumerator.networks.responses import Responses, responses
 from enumerator.repeated.game import RepeatedGame
 
 _STRAIGHT_STEPS, _CURVED_STEPS = 100, 20  # of the slider; curves take far more room in the page
-_SMALL_GAMES = f"for games of up to {SMALL_STATES} states and few strategies, such as 2×2 games at memory one"
 
 
 @dataclass(frozen=True)
@@ -51,7 +50,7 @@ class Explorer:
 def explorer(repeated: RepeatedGame, vary: Sequence[str], budget: Budget) -> Explorer:
     small = is_small(repeated)
     if vary and not small:
-        raise InputError(f"The page has a diagram only {_SMALL_GAMES}. Drop --vary, or draw this one with `phase`.")
+        raise InputError(f"Drop --vary: this page has no phase diagram. {_left_to_phase(repeated, budget)}")
     planes, omitted = _planes(repeated, vary, budget) if small else ({}, _left_to_phase(repeated, budget))
     space = repeated.space(budget)
     found = census(repeated, space)
@@ -79,15 +78,21 @@ def explorer(repeated: RepeatedGame, vary: Sequence[str], budget: Budget) -> Exp
 
 
 def _left_to_phase(repeated: RepeatedGame, budget: Budget) -> str:
+    if repeated.states > SMALL_STATES:
+        cause = f"It has one only for games of up to {SMALL_STATES} states, such as 2×2 games at memory one."
+    else:
+        cause = "Its regions need the whole best-response network, which is not found for this game and its options."
     try:
         x, y = plane(repeated, (), budget).axes
     except InputError:
-        return f"It has one only {_SMALL_GAMES}. `enumerator phase` draws others, over two bounded parameters."
-    return f"It has one only {_SMALL_GAMES}. For this game's, over {x.name} and {y.name}, run `enumerator phase`."
+        return f"{cause} `enumerator phase` draws other diagrams, over two bounded parameters."
+    return f"{cause} For this game's, over {x.name} and {y.name}, run `enumerator phase`."
 
 
 def _planes(repeated: RepeatedGame, vary: Sequence[str], budget: Budget) -> tuple[dict[Fraction | None, Plane], str]:
     """One for each position of the slider, or else a single one, or else the reason for none."""
+    if repeated.game.patient and not vary:
+        return {}, "It does not draw the limit δ → 1. Leave δ free for a slider."
     reasons = []
     free, named = repeated.game.free(RATES), named_axes(repeated.game, vary)
     can_slide = DELTA in free and len(free) > 2 and DELTA not in named
@@ -106,7 +111,7 @@ def _planes(repeated: RepeatedGame, vary: Sequence[str], budget: Budget) -> tupl
 
 
 def _positions(whole: Plane) -> list[tuple[Fraction, Plane]]:
-    straight = whole.repeated.exploration.is_constant() and whole.repeated.linear
+    straight = whole.repeated.numeric_noise and whole.repeated.linear
     steps, found = _STRAIGHT_STEPS if straight else _CURVED_STEPS, []
     for delta in (Fraction(step, steps) for step in range(1, steps)):
         with suppress(InputError):  # the assumptions exclude this value

@@ -107,3 +107,11 @@ def test_automata_are_legible(game, strategy, memory, nodes, edges):
 def test_an_automaton_too_large_to_read_is_refused(refusal, tmp_path):
     digits = f"{random.Random(0).getrandbits(64):064b}"
     assert "can show 16" in refusal("draw", "automaton", "pd", digits, "--memory", 3, "-o", tmp_path / "a.png")
+
+
+def test_figures_of_a_profile_follow_turns_and_views_and_refuse_chance(refusal, tmp_path):
+    assert_legible(enumerator.draw("states", "pd", "01", turns=True), 4, 4)
+    assert_legible(enumerator.draw("states", "pd", "01", view="others"), 4, 4)
+    assert_legible(enumerator.draw("automaton", "pd", "01", turns=True), 4, 8)
+    for kind in ("states", "automaton"):
+        assert "decide the next state" in refusal("draw", kind, "ecological", "10", "-o", tmp_path / "a.png")

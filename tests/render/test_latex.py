@@ -72,3 +72,9 @@ def test_a_view_can_give_its_own_caption_and_key():
     written = to_latex_document(Document("Title", tables=[table]))
     assert r"\caption{Plays for $\delta  > 0$}" in written
     assert r"100\% of them." in written
+
+
+def test_the_key_does_not_call_a_tie_strict():
+    table = Table(["Absorbing when"], [["always"]])
+    assert "strictly" in to_latex_document(Document("Title", [], [table]))
+    assert "strictly" not in to_latex_document(Document("Title", [("Ties", "count")], [table]))

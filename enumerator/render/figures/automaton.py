@@ -1,5 +1,6 @@
 """A profile's smallest automaton as a graph."""
 
+import re
 from collections.abc import Sequence
 
 import networkx
@@ -36,10 +37,7 @@ def automaton_figure(repeated: RepeatedGame, profile: Sequence[Strategy]) -> Fig
     kinds: dict[int, Kind] = {
         index: "fixed" if len(cycle) == 1 else "cycle" for cycle in networkx.simple_cycles(intended) for index in cycle
     }
-    nodes = [
-        Node(plain(repeated.outcome_label(mode.outcome)).replace("/", "\n"), kinds.get(index, "plain"))
-        for index, mode in enumerate(modes)
-    ]
+    nodes = [Node(_played(repeated, mode), kinds.get(index, "plain")) for index, mode in enumerate(modes)]
     arrows = [arrow for index, mode in enumerate(modes) for arrow in _arrows(repeated, index, mode)]
     widest_label = max(Node(arrow.label).radius for arrow in arrows)
     spacing = 2 * max(node.radius for node in nodes) + 2 * widest_label + _ARROW
@@ -50,9 +48,16 @@ def automaton_figure(repeated: RepeatedGame, profile: Sequence[Strategy]) -> Fig
     return graph_figure([Panel(title, nodes, arrows, [Component(places, caption)], _KEY)])
 
 
+def _played(repeated: RepeatedGame, mode: Mode) -> str:
+    state = mode.states[0]
+    turn = f"{repeated.layout.stages[repeated.layout.positions[state].stage]}: " if repeated.turns else ""
+    return re.sub("/|: ", "\n", plain(turn + repeated.play_label(state, mode.outcome)))
+
+
 def _arrows(repeated: RepeatedGame, source: int, mode: Mode) -> list[Arrow]:
     """One to each next mode. The longest label, if it is too long to list, reads `else`."""
-    outcomes = Patterns([repeated.outcome_label(outcome) for outcome in range(len(mode.successors))])
+    rounds = repeated.environment.subgame(mode.states[0]).rounds
+    outcomes = Patterns(list(map(repeated.layout.round_label, rounds)))
     labels = {}
     for target in dict.fromkeys(mode.successors):
         leading = sum(1 << outcome for outcome, after in enumerate(mode.successors) if after == target)

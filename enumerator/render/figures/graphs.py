@@ -60,9 +60,11 @@ def networks_figure(responses: ResponseMap, moves: Moves = "simultaneous", first
 def states_figure(repeated: RepeatedGame, profile: Sequence[Strategy]) -> Figure:
     """Where play goes from each state, in player 1's view, when nobody explores."""
     _check_size(repeated.states, "states")
+    if not repeated.environment.deterministic:
+        raise InputError("This graph needs each outcome to decide the next state. `check` gives random play's shares.")
     # A line for each round, or for each player in a single round of long labels.
-    breaks = "," if repeated.memory > 1 else "/"
-    labels = [re.sub(breaks, "\n", plain(label)) for label in repeated.state_labels()]
+    breaks = ": |," if repeated.memory > 1 else ": |/"
+    labels = [re.sub(breaks, "\n", plain(label)) for label in repeated.layout.names]
     images = [repeated.successor(state, outcome) for state, outcome in enumerate(repeated.play(profile))]
     subject = profile_name(list(map(write_strategy, profile, repeated.game.shape)), Namer(repeated))
     nodes, pieces = _map_parts(images, labels, [False] * len(images), lambda _cycle, _size: "")
@@ -91,7 +93,7 @@ def edges_figure(table: Responses) -> Figure:
         ]
         options = Counter(source for source, _ in set(ends))
         arrows = [Arrow(source, target, options[source] > 1) for source, target in sorted(set(ends))]
-        symmetric = repeated.game.symmetric
+        symmetric = repeated.symmetric
         nodes = [Node(str(n), "fixed" if symmetric and (n, n) in ends else "plain") for n in range(len(options))]
         pieces = [
             Component(on_grid(sorted(part), [edge for edge in ends if edge[0] in part], 0.56))
@@ -139,7 +141,7 @@ def degrees_figure(tables: Sequence[Responses]) -> Figure:
 
 def _response_panel(responses: ResponseMap, subject: str) -> Panel:
     repeated, (rows, columns) = responses.repeated, responses.counts
-    if repeated.game.symmetric:
+    if repeated.symmetric:
         images, tied, labels = responses.responses[0], responses.tied[0], list(map(str, range(rows)))
     else:
         images = np.concatenate([responses.responses[1] + rows, responses.responses[0]])
@@ -148,7 +150,7 @@ def _response_panel(responses: ResponseMap, subject: str) -> Panel:
     names = Namer(repeated).names[0]
 
     def caption(cycle: list[int], _size: int) -> str:
-        digits = responses.write(0, np.array(cycle)) if repeated.game.symmetric else []
+        digits = responses.write(0, np.array(cycle)) if repeated.symmetric else []
         return "\n".join(f"{n} = {plain(names[d])}" for n, d in zip(cycle, digits, strict=False) if d in names)
 
     # Two strategies that answer each other make an absorbing pair.

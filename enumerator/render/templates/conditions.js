@@ -7,7 +7,8 @@ const SAMPLES = 4;
 const RELATION = /(<=|>=|<|>|=)/;
 const FORMULA_TOKEN = /\*\*|\d+\.\d+|\.?\d+|[A-Za-z]\w*|\S/g;
 const SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹", HIGHEST_POWER = 999;
-const ASCII = { "−": "-", "·": "*", "×": "*", "^": "**", "≥": ">=", "≤": "<=", "==": "=", "δ": "delta·", "ε": "epsilon·", "τ": "tau·" };
+const ASCII = { "−": "-", "·": "*", "×": "*", "^": "**", "≥": ">=", "≤": "<=", "==": "=" };
+const GREEK = { "δ": "delta", "ε": "epsilon", "τ": "tau" };
 
 const size = (number) => (number < 0n ? -number : number);
 function gcd(a, b) {
@@ -91,7 +92,8 @@ function fingerprint(left, relation, right) {
 function fingerprints(text) {
   const parts = text
     .replace(/[⁰¹²³⁴-⁹]+/g, (raised) => `**${[...raised].map((digit) => SUPERSCRIPTS.indexOf(digit)).join("")}`)
-    .replace(/[−·×^≥≤δετ]|==/g, (sign) => ASCII[sign])
+    .replace(/[−·×^≥≤]|==/g, (sign) => ASCII[sign])
+    .replace(/([δετ])([₀-₉\d]*)/g, (_, letter, player) => `${GREEK[letter]}${player.normalize("NFKC")}·`)
     .split(RELATION);
   const links = [];
   try {

@@ -55,8 +55,8 @@ function playTerm(text, columns) {
 // The digits or the name that a word gives, if it is a strategy.
 function asStrategy(word, { seats }) {
   const digits = [...word.toLowerCase()].map((letter) => data.letters.indexOf(letter));
-  const spelled = word.length === data.places && !digits.includes(-1) ? digits.join("") : word;
-  const isDigits = /^[\d*]+$/.test(spelled) && spelled.length === data.places;
+  const spelled = data.places.includes(word.length) && !digits.includes(-1) ? digits.join("") : word;
+  const isDigits = /^[\d*]+$/.test(spelled) && data.places.includes(spelled.length);
   return seats.length && (isDigits || data.names.includes(spelled.toLowerCase())) ? spelled : null;
 }
 

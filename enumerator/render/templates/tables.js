@@ -20,7 +20,15 @@ function explanation(terms, everything) {
   return `No row shows ${list(absent)}. This proves nothing: the search finds what is written, and not what it implies.`;
 }
 
+// The data holds a cell as the numbers of its lines.
+function unpack(column) {
+  const { lines, formulas, values } = column;
+  column.formulas = values.map((own) => own.flatMap((line) => formulas[line]));
+  column.values = values.map((own) => own.map((line) => lines[line]).join("\n"));
+}
+
 function searchableTable(table) {
+  [table.columns, table.filters, table.seats, table.hidden].flat().forEach(unpack);
   const { id, title, columns, filters } = table;
   const search = html("input", { type: "search", placeholder: "Search", "aria-label": "Search the table", autocomplete: "off" });
   const menus = filters.map(({ name, values }) =>

@@ -62,7 +62,7 @@ def to_page(explorer: Explorer) -> str:
         "frames": list(map(_frame, explorer.frames)),
         **_search_words(repeated),
     }
-    key = page_key(repeated, (table for section in sections for table in section.document.tables))
+    key = page_key(repeated, (section.document for section in sections))
     facts = [fact for fact in phrases.repeated_facts(repeated) if fact[0] != "Payoffs" or not key["payoffs"]]
     environment = Environment(loader=PackageLoader("enumerator.render"), autoescape=True, undefined=StrictUndefined)
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
@@ -134,7 +134,7 @@ def _search_words(repeated: RepeatedGame) -> dict[str, Any]:
     spellable = len(set(game.actions)) == 1 and len(set(letters)) == len(letters) and all(map(str.isalpha, letters))
     return {
         "parameters": game.ring.names(),
-        "places": len(repeated.state_labels()),
+        "places": [len(repeated.state_labels(player)) for player in game.players],
         "letters": letters if spellable else [],
         "names": sorted({name.lower() for own in phrases.Namer(repeated).names for name in own.values()}),
         "classes": ["full", "partial", *(name.lower() for name in CLASSES)],
@@ -171,20 +171,23 @@ def _table(table: Table, section: _Section) -> dict[str, Any]:
 
 
 def _column(name: Line, cells: Sequence[Cell]) -> dict[str, Any]:
-    """Each distinct cell is stored once, which keeps a table of 66,000 rows to a few megabytes."""
+    """Each distinct cell and line is stored once, which keeps a table of 66,000 rows to a few megabytes."""
     distinct: dict[tuple[Line, ...], int] = {}
     rows = [distinct.setdefault(tuple(c) if isinstance(c, list) else (c,), len(distinct)) for c in cells]
+    known: dict[Line, int] = {}
+    values = [[known.setdefault(line, len(known)) for line in cell] for cell in distinct]
     return {
         "name": _text(name),
-        "values": [_text(list(cell)) for cell in distinct],
-        "formulas": list(map(_formulas, distinct)),
+        "lines": list(map(_text, known)),
+        "formulas": list(map(_formulas, known)),
+        "values": values,
         "rows": rows,
     }
 
 
-def _formulas(cell: Sequence[Line]) -> list[str]:
+def _formulas(line: Line) -> list[str]:
     """Its comparisons, without the decimal that may follow one."""
-    pieces = (piece for line in cell if isinstance(line, tuple | Math) for piece in lines(line)[0])
+    pieces = line if isinstance(line, tuple) else (line,)
     formulas = (piece.text for piece in pieces if isinstance(piece, Math))
     return [re.sub(r" \(~=[^()]*\)", "", formula) for formula in formulas if re.search("[<>=]", formula)]
 
@@ -208,7 +211,7 @@ def _cells(found: Regions) -> list[dict[str, Any]]:
 
 def _graph(cell: Region, writer: LabelWriter) -> dict[str, Any]:
     """Each strategy points to its best response. In a symmetric game the players share their nodes."""
-    shared, edges = writer.labels.repeated.game.symmetric, cell.edges
+    shared, edges = writer.labels.repeated.symmetric, cell.edges
     nodes = {(0 if shared else 1 - edge.player, edge.opponents[0]): index for index, edge in enumerate(edges)}
     images = [nodes[edge.player, edge.response] for edge in edges]
     found = orbits(np.array(images))

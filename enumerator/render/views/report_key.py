@@ -5,8 +5,9 @@ from typing import Any
 
 from enumerator.algebra.polynomials import value_of, write
 from enumerator.game.game import Game
+from enumerator.game.states import StochasticGame
 from enumerator.render import glossary
-from enumerator.render.document import Table, printable
+from enumerator.render.document import Document, printable
 from enumerator.render.numbers import short
 from enumerator.render.writers.formulas import to_unicode
 from enumerator.repeated.game import RepeatedGame
@@ -16,14 +17,16 @@ from enumerator.repeated.words.rules import strategy_rule
 _SHOWN_OUTCOMES = 1024
 
 
-def page_key(repeated: RepeatedGame, tables: Iterable[Table]) -> dict[str, Any]:
+def page_key(repeated: RepeatedGame, documents: Iterable[Document]) -> dict[str, Any]:
     game = repeated.game
     views = [list(map(printable, repeated.state_labels(player))) for player in game.players]
     shared = all(view == views[0] for view in views)
-    sentences = dict.fromkeys([glossary.ABSORBING, *(s for table in tables for s in glossary.about_headings(table))])
+    explained = (s for own in documents for table in own.tables for s in glossary.about_headings(table, own))
+    sentences = dict.fromkeys([glossary.absorbing(repeated.weak), *explained])
+    has_matrix = not isinstance(game, StochasticGame) and len(game.outcomes) <= _SHOWN_OUTCOMES
     last = len(game.shape)
     return {
-        "payoffs": _matrix(game) if len(game.outcomes) <= _SHOWN_OUTCOMES else [],
+        "payoffs": _matrix(game) if has_matrix else [],
         "payoffs_note": f"Columns are player {last}'s actions. Each cell has the players' payoffs in order."
         + " One matrix was given, and taken as symmetric." * game.mirrored,
         "digits": glossary.DIGITS,

@@ -19,7 +19,8 @@ _PREAMBLE = r"% Needs \usepackage{booktabs,longtable}"
 _ROW_END = r" \tabularnewline"
 # Unlike \bottomrule, it allows no page break after it.
 _RULE_ABOVE_KEY = r"\noalign{\nobreak\vskip\aboverulesep\hrule height\heavyrulewidth\nobreak\vskip 3pt}"
-_SETTING = ("Assuming", "At", "Actions", "Memory")  # the facts without which a table cannot be read
+# The facts without which a table cannot be read.
+_SETTING = ("Assuming", "At", "Limit", "Actions", "Moves", "Memory", "View", "Errors", "Ties")
 
 # Widths are in points of small type, on the narrowest common page: that of a standard article.
 _LINE = 345
@@ -44,7 +45,7 @@ def to_latex_document(document: Document) -> str:
         setting = facts if len(labels) == 1 else rf"The setting is that of Table~\ref{{{labels[0]}}}."
         if len(labels) == 1 and not opens_with_table:
             setting = " ".join(f"{name}: {_sentence(value)}." for name, value in document.facts if name in _SETTING)
-        key = [setting * bool(facts), *map(_sentence, [*glossary.key(table), *table.key])]
+        key = [setting * bool(facts), *map(_sentence, [*glossary.key(table, document), *table.key])]
         caption = table.caption or ". ".join(filter(None, [document.title, table.title]))
         blocks += _tables(table, _sentence(caption), labels[-1], " ".join(filter(None, key)))
     blocks += [_paragraph(_sentence(note)) for note in document.notes]

@@ -27,7 +27,8 @@ def smallest_automaton(repeated: RepeatedGame, play: Play) -> list[Mode]:
         raise InputError("An automaton needs each outcome to decide the next state, but here chance has a part.")
     subgames = list(map(environment.subgame, states))
     successors = [[environment.successor(s, outcome) for outcome in range(len(subgames[s].outcomes))] for s in states]
-    modes = _numbered([(subgames[state].actions, play[state]) for state in states])
+    offers = [tuple(repeated.play_label(s, outcome) for outcome in range(len(successors[s]))) for s in states]
+    modes = _numbered(list(zip(offers, play, strict=True)))
     while True:
         refined = _numbered([(modes[state], *(modes[after] for after in successors[state])) for state in states])
         if refined == modes:

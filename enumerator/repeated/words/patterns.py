@@ -1,7 +1,8 @@
 """Patterns with wildcards over a list of labels, such as `*,C*` over the states of memory two.
 
-A label has *fields*, between its commas. A field has *slots*: its parts between slashes, or else its characters,
-where these vary independently. A pattern fixes some slots and leaves the others open.
+A label has *fields*: any heading before a colon, and the parts between commas. A field has *slots*: its parts between
+slashes, or else its characters, where these vary independently.
+A pattern fixes some slots and leaves the others open.
 """
 
 from collections.abc import Sequence
@@ -10,6 +11,7 @@ from math import prod
 from typing import NamedTuple
 
 WILDCARD = "*"
+_COLON = ": "
 
 Members = int
 """A set of labels, with bit `i` for the label at `i`."""
@@ -39,8 +41,10 @@ class Patterns:
     def __init__(self, labels: Sequence[str]) -> None:
         self.labels = labels
         self.everything: Members = (1 << len(labels)) - 1
-        self._separator = "," if len({label.count(",") for label in labels}) == 1 else None
-        columns = zip(*(_split(label, self._separator) for label in labels), strict=True)
+        self._headed = all(_COLON in label for label in labels)
+        commas = {self._body(label).count(",") for label in labels}
+        self._separator = "," if len(commas) == 1 else None
+        columns = zip(*map(self._parts, labels), strict=True)
         self._fields = list(map(_field, columns))
         self._slots = [slot for field in self._fields for slot in field.slots]
 
@@ -71,13 +75,15 @@ class Patterns:
         for field in self._fields:
             own = [next(values) for _ in field.slots]
             fields.append((field.separator or "").join(value or WILDCARD for value in own) if any(own) else WILDCARD)
-        return ",".join(fields)
+        heading = fields.pop(0) + _COLON if self._headed else ""
+        return heading + ",".join(fields)
 
     def match(self, text: str) -> Members:
         """The labels that a typed pattern stands for, which is none if it is malformed."""
         if text in self.labels:
             return 1 << self.labels.index(text)
-        typed = [part.strip() for part in _split(text, self._separator)]
+        spaced = text.replace(":", _COLON) if self._headed and _COLON not in text else text
+        typed = [part.strip() for part in self._parts(spaced)]
         if len(typed) != len(self._fields):
             return 0
         members = self.everything
@@ -92,6 +98,13 @@ class Patterns:
 
     def names(self, members: Members) -> list[str]:
         return [label for index, label in enumerate(self.labels) if members >> index & 1]
+
+    def _body(self, text: str) -> str:
+        return text.rpartition(_COLON)[2] if self._headed else text
+
+    def _parts(self, text: str) -> list[str]:
+        heading = [text.rpartition(_COLON)[0]] if self._headed else []
+        return [*heading, *_split(self._body(text), self._separator)]
 
 
 def spelling(typed: str, known: Sequence[str]) -> str | None:

@@ -8,7 +8,7 @@ from enumerator.repeated.game import RepeatedGame, Strategy
 from enumerator.repeated.words.patterns import Members, spelling
 from enumerator.repeated.words.vocabulary import Vocabulary, vocabulary
 
-_RULE = re.compile(r"=|\safter\s|^(always|otherwise)\s", re.IGNORECASE)
+_RULE = re.compile(r"=|\s(after|in state)\s|^(always|otherwise)\s", re.IGNORECASE)
 _DEFAULT = re.compile(r"(?:^|[,;\s])(?:otherwise|always)(?:\s*=|\s)\s*([^;=]*?)[;\s]*$", re.IGNORECASE)
 _FORMS = "Write pairs, as in 'CC=C, otherwise D', or a rule, as in 'C after CC or DD; otherwise D'."
 
@@ -58,7 +58,12 @@ def _rule(text: str, words: Vocabulary) -> Strategy:
     if default:
         fallback = words.all_actions[_action(default[1], words.all_actions)]
         chosen |= dict.fromkeys(states.names(left), fallback)
-    return tuple(_action(chosen[label], own) for label, own in zip(states.labels, words.actions, strict=True))
+    strategy = [0] * len(words.actions)
+    for place, label in zip(words.places, states.labels, strict=True):
+        if chosen[label] not in words.actions[place]:
+            raise InputError(f"The strategy takes {chosen[label]} in the state {label}, which lacks that action.")
+        strategy[place] = words.actions[place].index(chosen[label])
+    return tuple(strategy)
 
 
 def _clauses(text: str, actions: Sequence[str]) -> Iterator[tuple[str, str]]:
@@ -66,7 +71,7 @@ def _clauses(text: str, actions: Sequence[str]) -> Iterator[tuple[str, str]]:
     labels = "|".join(map(re.escape, sorted(actions, key=len, reverse=True)))
     pair = re.compile(rf"([^=]+)=\s*({labels}|[^,\s=]+)(?:[,\s]+|$)", re.IGNORECASE)
     for clause in filter(None, (part.strip(", \t\r") for part in re.split("[;\n]", text))):
-        if match := re.fullmatch(r"([^=]+?)\safter\s([^=]+)", clause, re.IGNORECASE):
+        if match := re.fullmatch(r"([^=]+?)\s(?:after|in state)\s([^=]+)", clause, re.IGNORECASE):
             yield from ((pattern, match[1].strip()) for pattern in _alternatives(match[2]))
             continue
         position = 0
@@ -89,7 +94,7 @@ def _states(pattern: str, words: Vocabulary) -> Members:
     if words.states.match(padded):
         raise InputError(f"The state '{excerpt(pattern)}' has too few rounds. For any earlier ones, write '{padded}'.")
     raise InputError(
-        f"Unknown state '{excerpt(pattern)}'. With the player's own action first, the states are "
+        f"Unknown state '{excerpt(pattern)}'. With its own action first, the player chooses in "
         f"{excerpt(' '.join(labels), 200)}. For states of several rounds, set --memory."
     )
 

@@ -15,7 +15,7 @@ READABLE_PATTERNS = 12
 RULE_STATES = 1024
 RULE_PATTERNS = 3**10  # two players with two actions, at memory five
 
-_RESERVED = re.compile(r"[;=]|(^|[,/])\*($|[,/])|\b(after|or|otherwise|always)\b|^\s|\s$", re.IGNORECASE)
+_RESERVED = re.compile(r"[;=]|(^|[,/ ])\*($|[,/:])|\b(after|in state|or|otherwise|always)\b|^\s|\s$", re.IGNORECASE)
 
 Family = Sequence[Collection[int]]
 """For each state of a player's view, the actions allowed there."""
@@ -37,10 +37,12 @@ def family_rule(repeated: RepeatedGame, player: int, family: Family) -> Rule | N
     """As `strategy_rule`, with choices such as `any` or `{low, mid}`."""
     if len(family) > RULE_STATES or not _has_rules(repeated, player):
         return None
-    states, actions = vocabulary(repeated, player)
-    choices = list(map(_choice, family, actions))
-    by_action = [choice for _, choice in sorted(zip(map(sorted, family), choices, strict=True))]
-    return shortest_rule(states, choices, by_action)
+    actions, places, states = vocabulary(repeated, player)
+    allowed = [sorted(family[place]) for place in places]
+    choices = [_choice(family[place], actions[place]) for place in places]
+    by_action = [choice for _, choice in sorted(zip(allowed, choices, strict=True))]
+    has_own_states = repeated.layout.stages and not repeated.turns
+    return shortest_rule(states, choices, by_action, "in state" if has_own_states else "after")
 
 
 def family_pattern(repeated: RepeatedGame, player: int, family: Family) -> str:
@@ -65,7 +67,7 @@ def readable_rule(repeated: RepeatedGame, player: int, digits: str) -> str:
     return rule.text if rule and rule.patterns <= READABLE_PATTERNS else ""
 
 
-def shortest_rule(states: Patterns, choices: Sequence[str], order: Sequence[str] = ()) -> Rule:
+def shortest_rule(states: Patterns, choices: Sequence[str], order: Sequence[str] = (), link: str = "after") -> Rule:
     """The rule with the fewest patterns that makes each state's choice. Its clauses hold in any order.
 
     They are written in the `order` of the choices, and of two equally good defaults the earlier is taken.
@@ -79,7 +81,7 @@ def shortest_rule(states: Patterns, choices: Sequence[str], order: Sequence[str]
     shortest = all(found.fewest for found in covers.values())
     default = max(covers, key=lambda choice: (len(covers[choice].patterns), members[choice].bit_count()))
     del covers[default]
-    clauses = [f"{choice} after {' or '.join(map(states.write, found.patterns))}" for choice, found in covers.items()]
+    clauses = [f"{choice} {link} {' or '.join(map(states.write, found.patterns))}" for choice, found in covers.items()]
     patterns = sum(len(found.patterns) for found in covers.values())
     return Rule("; ".join([*clauses, f"otherwise {default}"]), patterns, shortest)
 
@@ -87,7 +89,7 @@ def shortest_rule(states: Patterns, choices: Sequence[str], order: Sequence[str]
 @lru_cache(maxsize=16)
 def _has_rules(repeated: RepeatedGame, player: int) -> bool:
     words = vocabulary(repeated, player)
-    labels = words.states.labels if len(words.actions) > 1 else []
+    labels = words.states.labels if len(words.places) > 1 else []
     distinct = len(set(labels)) == len(labels)
     all_actions = [label for subgame in repeated.environment.subgames for own in subgame.actions for label in own]
     reserved = any(map(_RESERVED.search, {*labels, *all_actions}))

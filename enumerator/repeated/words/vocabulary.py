@@ -9,10 +9,12 @@ from enumerator.repeated.words.patterns import Patterns
 
 
 class Vocabulary(NamedTuple):
-    states: Patterns
-    """Over the labels of the player's view, in the order of a strategy's digits."""
     actions: Sequence[Sequence[str]]
-    """The labels of the actions open in each of those states."""
+    """For each digit of a strategy, the labels of the actions open there."""
+    places: Sequence[int]
+    """The digits that have a choice. A rule says nothing of the others."""
+    states: Patterns
+    """Over those digits' labels."""
 
     @property
     def all_actions(self) -> list[str]:
@@ -23,4 +25,6 @@ class Vocabulary(NamedTuple):
 def vocabulary(repeated: RepeatedGame, player: int) -> Vocabulary:
     states = repeated.players[player].representatives.tolist()
     actions = [repeated.environment.subgame(state).actions[player] for state in states]
-    return Vocabulary(Patterns(repeated.state_labels(player)), actions)
+    places = [place for place, offered in enumerate(actions) if len(offered) > 1] or range(len(actions))
+    labels = repeated.state_labels(player)
+    return Vocabulary(actions, places, Patterns([labels[place] for place in places]))

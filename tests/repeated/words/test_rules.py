@@ -16,8 +16,8 @@ from enumerator.repeated.words.reading import read_words
 from enumerator.repeated.words.rules import family_pattern, family_rule, readable_rule, shortest_rule, strategy_rule
 
 
-def game(name="pd", memory=1):
-    return prepare_repeated(name, memory=memory)[0]
+def game(name="pd", memory=1, **options):
+    return prepare_repeated(name, memory=memory, **options)[0]
 
 
 def matches(outcome, pattern):
@@ -80,6 +80,32 @@ def test_a_rule_plays_its_strategy_and_can_be_typed_back(name, memory):
             rule = strategy_rule(repeated, player, strategy).text
             assert [chosen_by(rule, label) for label in labels] == [actions[action] for action in strategy]
             assert read_words(rule, repeated, player) == strategy
+
+
+@pytest.mark.parametrize(
+    ("name", "memory", "options"),
+    [
+        ("pd", 3, {"turns": True}),
+        ("pd", "2,1", {}),
+        ("public-goods", 2, {"view": "count"}),
+        ("two-state", 2, {}),
+        ("ecological", 1, {}),
+        ("cournot", 0, {}),
+    ],
+)
+def test_rules_can_be_typed_back_with_states_turns_and_views(name, memory, options):
+    repeated, draw = game(name, memory, **options), random.Random(5)
+    for player, _ in product(repeated.game.players, range(10)):
+        strategy = tuple(map(draw.randrange, repeated.action_counts(player)))
+        assert read_words(strategy_rule(repeated, player, strategy).text, repeated, player) == strategy
+
+
+def test_a_games_own_state_is_one_more_field_and_a_state_without_a_choice_needs_no_action():
+    repeated = game("two-state")
+    strategy = read_words("rich:*C=C, otherwise D", repeated, 0)
+    assert strategy == tuple(int(label in ("rich: DC", "rich: CC")) for label in repeated.state_labels())
+    assert strategy_rule(repeated, 0, strategy).text == "C in state rich: *C; otherwise D"
+    assert read_words("prosperous=C", game("ecological", 0), 0) == (1, 0)
 
 
 def test_known_strategies_have_their_known_rules():
