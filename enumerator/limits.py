@@ -41,6 +41,9 @@ WALKED_PROFILES = 20_000_000  # with three players or more, the whole map is one
 GRAPH_EDGES = 250_000  # networkx takes about a kilobyte for each
 DRAWN_NODES = 256  # of a map: profiles, or states
 DRAWN_STRATEGIES = 16  # of one player, in the graph of all possible edges
+DRAWN_MODES = 16  # of a profile's smallest automaton
+RULE_STATES = 1024  # of a strategy that is written as a rule
+RULE_PATTERNS = 3**10  # that a rule chooses from: two players with two actions, at memory five
 
 # Regions and phase diagrams.
 EXPLORING_PARAMETERS = 6  # one player's four payoffs, δ and ε already give over a hundred networks

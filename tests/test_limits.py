@@ -37,6 +37,8 @@ ROWS = {
     "Profiles, with more": "WALKED_PROFILES",
     "Edges of a graph": "GRAPH_EDGES",
     "Nodes;": "DRAWN_NODES DRAWN_STRATEGIES",
+    "States of an automaton": "DRAWN_MODES",
+    "States; possible patterns": "RULE_STATES RULE_PATTERNS",
     "Runs in all": "RUNS KEPT_NUMBERS",
     "Steps in a run": "LEARNING_STEPS MAGNITUDE",
     "Free parameters by network": "EXPLORING_PARAMETERS",

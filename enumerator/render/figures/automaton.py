@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import networkx
 from matplotlib.figure import Figure
 
+from enumerator import limits
 from enumerator.errors import InputError
 from enumerator.render.figures.drawing import Arrow, Component, Key, Kind, Node, Panel, graph_figure
 from enumerator.render.figures.graphs import plain
@@ -18,8 +19,6 @@ from enumerator.repeated.words.automaton import Mode, smallest_automaton
 from enumerator.repeated.words.cover import cover
 from enumerator.repeated.words.patterns import Patterns
 
-DRAWN_MODES = 16
-
 _LISTED_PATTERNS = 2
 _ARROW = 0.75  # inches, besides its label
 _KEY: Key = {"fixed": "Repeats itself", "cycle": "On a cycle", "dashed": "Only after a deviation"}
@@ -28,10 +27,10 @@ _KEY: Key = {"fixed": "Repeats itself", "cycle": "On a cycle", "dashed": "Only a
 def automaton_figure(repeated: RepeatedGame, profile: Sequence[Strategy]) -> Figure:
     """A node says what the players do, and an arrow which outcomes lead on to the next node."""
     modes = smallest_automaton(repeated, repeated.play(profile))
-    if len(modes) > DRAWN_MODES:
+    if len(modes) > limits.DRAWN_MODES:
         raise InputError(
-            f"This profile's smallest automaton has {len(modes):,} states, and a drawing can show {DRAWN_MODES}. "
-            "`draw states` shows its play without deviations."
+            f"This profile's smallest automaton has {len(modes):,} states, and a drawing can show "
+            f"{limits.DRAWN_MODES}. `draw states` shows its play without deviations."
         )
     intended = networkx.DiGraph([(index, mode.successors[mode.outcome]) for index, mode in enumerate(modes)])
     kinds: dict[int, Kind] = {

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from enumerator import limits
 from enumerator.repeated.game import RepeatedGame
 from enumerator.repeated.words.cover import cover
 from enumerator.repeated.words.patterns import WILDCARD, Members, Patterns
@@ -12,8 +13,6 @@ from enumerator.repeated.words.vocabulary import vocabulary
 
 READABLE_DIGITS = 4
 READABLE_PATTERNS = 12
-RULE_STATES = 1024
-RULE_PATTERNS = 3**10  # two players with two actions, at memory five
 
 _RESERVED = re.compile(r"[;=]|(^|[,/ ])\*($|[,/:])|\b(after|in state|or|otherwise|always)\b|^\s|\s$", re.IGNORECASE)
 
@@ -35,7 +34,7 @@ def strategy_rule(repeated: RepeatedGame, player: int, strategy: Sequence[int]) 
 
 def family_rule(repeated: RepeatedGame, player: int, family: Family) -> Rule | None:
     """As `strategy_rule`, with choices such as `any` or `{low, mid}`."""
-    if len(family) > RULE_STATES or not _has_rules(repeated, player):
+    if len(family) > limits.RULE_STATES or not _has_rules(repeated, player):
         return None
     actions, places, states = vocabulary(repeated, player)
     allowed = [sorted(family[place]) for place in places]
@@ -93,7 +92,7 @@ def _has_rules(repeated: RepeatedGame, player: int) -> bool:
     distinct = len(set(labels)) == len(labels)
     all_actions = [label for subgame in repeated.environment.subgames for own in subgame.actions for label in own]
     reserved = any(map(_RESERVED.search, {*labels, *all_actions}))
-    return distinct and not reserved and words.states.count <= RULE_PATTERNS
+    return distinct and not reserved and words.states.count <= limits.RULE_PATTERNS
 
 
 def _choice(allowed: Collection[int], labels: Sequence[str]) -> str:
