@@ -4,7 +4,6 @@ Only the leading term c·εⁿ of each transition counts: n is its *order* and c
 source, target and chain.
 """
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -51,20 +50,17 @@ def tree_weights(order: Integers, size: NDArray[Any]) -> Terms:
     return least, np.where(mass_order == least, mass, 0).T
 
 
-def whole_tree_weights(terms: Callable[[Any, bool], Terms], chains: int) -> Terms:
-    """`tree_weights` as integers, where every size is whole. `terms(chosen, exact)` gives the chosen chains.
+def rounded_tree_weights(order: Integers, size: NDArray[np.float64]) -> Terms:
+    """`tree_weights` as integers, from whole sizes. All of a chain's are 0 where floats cannot give them exactly.
 
-    Floats give them exactly while the rounding error stays below 1/2. State reduction never subtracts, which bounds
-    the relative error on n states by a few n³ units of rounding (O'Cinneide 1993); 8n³ leaves a margin.
+    They can while the rounding error stays below 1/2. State reduction never subtracts, which bounds the relative
+    error on n states by a few n³ units of rounding (O'Cinneide 1993); 8n³ leaves a margin.
     """
+    representable = size.max(axis=(0, 1)) < 2.0**53
     with np.errstate(all="ignore"):
-        orders, weights = tree_weights(*terms(np.arange(chains), False))
-        sure = weights.max(axis=1) * 8 * weights.shape[1] ** 3 * 2.0**-53 < 0.5
-    counts = np.rint(np.where(sure[:, None], weights, 0)).astype(np.int64)
-    if not sure.all():
-        counts = counts.astype(object)
-        counts[~sure] = np.frompyfunc(int, 1, 1)(tree_weights(*terms(np.flatnonzero(~sure), True))[1])
-    return orders, counts
+        orders, weights = tree_weights(order, size)
+        sure = representable & (weights.max(axis=1) * 8 * len(order) ** 3 * 2.0**-53 < 0.5)
+    return orders, np.rint(np.where(sure[:, None], weights, 0)).astype(np.int64)
 
 
 def _leading(orders: Integers, sizes: NDArray[Any]) -> Terms:

@@ -6,23 +6,26 @@ first state.
 
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import cache, cached_property
 from math import lcm
-from typing import Any
 
 import numpy as np
 from flint import fmpq
-from numpy.typing import NDArray
 
 from enumerator.algebra.polynomials import EPSILON, Polynomial, fraction, variable
 from enumerator.algebra.quantities import Quantity
 from enumerator.algebra.ratios import Ratio
 from enumerator.markov.chains import long_run_shares, recurrent_classes
-from enumerator.markov.rare import Terms, never, tree_weights, whole_tree_weights
+from enumerator.markov.rare import Terms, never, rounded_tree_weights, tree_weights
+from enumerator.markov.slips import Slips, marked_shares
 from enumerator.repeated.game import Integers, Play, RepeatedGame
 from enumerator.repeated.process import Noise, Process
 from enumerator.repeated.values import check_chain_size
 
 _BATCH_ENTRIES = 2**19
+_BATCH_POINTS = 2**17  # states of all the plays in a batch, whose arrays then stay in the processor's cache
+_PATHS_FOR_A_POINT = 32  # with more, reducing the whole chain is quicker
+_FOLLOWED_OUTCOMES = 64
 
 
 def stationary(process: Process, play: Play) -> list[Ratio]:
@@ -41,7 +44,7 @@ def limit_distribution(repeated: RepeatedGame, play: Play) -> Sequence[Quantity]
     """Each state's share as ε → 0."""
     if not repeated.environment.numeric:
         return list(map(_at_zero, stationary_in_epsilon(repeated, play)))
-    weights = tree_weights(*_Slips(repeated).terms(np.array([play]), exact=True))[1][0]
+    weights = tree_weights(*_Trembles(repeated).terms(np.array([play]), exact=True))[1][0]
     total = weights.sum()
     return [fraction(weight / total) for weight in weights]
 
@@ -55,14 +58,33 @@ def cooperation(repeated: RepeatedGame, plays: Integers) -> list[Fraction | None
         return [None] * len(plays)
     if not repeated.environment.numeric:
         return [_constant_share(repeated, play) for play in plays.tolist()]
-    slips, size = _Slips(repeated), max(1, _BATCH_ENTRIES // repeated.states**2)
-    pairs: list[tuple[int, int]] = []
-    for batch in np.split(plays, range(size, len(plays), size)):
-        weights = slips.weights(batch)
-        cooperative = repeated.all_cooperating[np.arange(repeated.states), batch]
-        pairs += zip((weights * cooperative).sum(axis=1).tolist(), weights.sum(axis=1).tolist(), strict=True)
-    shares = {pair: Fraction(*pair) for pair in set(pairs)}
-    return [shares[pair] for pair in pairs]
+    plays, places = _without_mirror_images(repeated, plays)
+    trembles, size = _Trembles(repeated), max(1, _BATCH_POINTS // repeated.states)
+    batches = (trembles.quick_shares(batch) for batch in np.split(plays, range(size, len(plays), size)))
+    numerators, denominators = map(np.concatenate, zip(*batches, strict=True))
+    shares = np.empty(len(plays), dtype=object)
+    shares[numerators == 0], shares[numerators == denominators] = Fraction(0), Fraction(1)
+    partial = np.flatnonzero((numerators > 0) & (numerators < denominators))
+    shares[partial] = list(map(cache(Fraction), numerators[partial].tolist(), denominators[partial].tolist()))
+    left, size = np.flatnonzero(denominators == 0), max(1, _BATCH_ENTRIES // repeated.states**2)
+    for start in range(0, len(left), size):
+        shares[left[start : start + size]] = trembles.shares(plays[left[start : start + size]])
+    return list(shares[places].tolist())
+
+
+def _without_mirror_images(repeated: RepeatedGame, plays: Integers) -> tuple[Integers, Integers]:
+    """One of each play and its image, which agree, and the place among them of each that was given."""
+    environment, width = repeated.environment, repeated.environment.width
+    fits = width**repeated.states < 2**63 and repeated.cooperate and len(set(repeated.cooperate)) == 1
+    if not (fits and repeated.symmetric and environment.mirror and not repeated.layout.stages):
+        return plays, np.arange(len(plays))
+    powers = width ** np.arange(repeated.states)
+    swapped = np.arange(width, dtype=plays.dtype).reshape(repeated.game.shape).T.ravel()
+    keys = np.minimum(plays @ powers, swapped.take(plays) @ powers[list(environment.mirror)])
+    distinct, places = np.unique(keys, return_inverse=True)
+    chosen = np.empty(len(distinct), dtype=np.intp)
+    chosen[places] = np.arange(len(plays))
+    return plays.take(chosen, axis=0), places
 
 
 def _constant_share(repeated: RepeatedGame, play: Play) -> Fraction | None:
@@ -85,12 +107,12 @@ def _at_zero(share: Ratio) -> Ratio:
     return Ratio(without(share.numerator), without(share.denominator))
 
 
-class _Slips:
+class _Trembles:
     """The leading terms of the transitions, in a unit of ε and a multiple of the chances that make them whole."""
 
     def __init__(self, repeated: RepeatedGame) -> None:
         self._environment = environment = repeated.environment
-        subgames = environment.subgames
+        subgames, self._cooperating = environment.subgames, repeated.all_cooperating
         self._unit = lcm(*(count for subgame in subgames for count in subgame.shape))
         chances = (b.chance for subgame in subgames for lottery in subgame.lotteries for b in lottery)
         self._scale = lcm(*(int(chance.leading_coefficient().q) for chance in chances))
@@ -99,8 +121,40 @@ class _Slips:
         # A return to the start that is rarer than any path of slips selects the classes that the start leads to.
         self._restart = None if classes == [list(states)] else len(states) * len(repeated.players) + 1
 
-    def weights(self, plays: Integers) -> NDArray[Any]:
-        return whole_tree_weights(lambda chosen, exact: self.terms(plays[chosen], exact), len(plays))[1]
+    def quick_shares(self, plays: Integers) -> tuple[Integers, Integers]:
+        """Of cooperation, as numerators and denominators. A denominator is 0 where `shares` is needed."""
+        environment = self._environment
+        if not environment.deterministic or self._restart is not None or environment.width > _FOLLOWED_OUTCOMES:
+            return np.zeros(len(plays), dtype=np.int64), np.zeros(len(plays), dtype=np.int64)
+        moves = plays + np.arange(environment.states) * environment.width
+        effort = _PATHS_FOR_A_POINT * max(plays.size, _BATCH_POINTS)
+        return marked_shares(moves, environment.successors, self._cooperating, self._slips, effort)
+
+    def shares(self, plays: Integers) -> list[Fraction]:
+        """Of cooperation, by reducing the whole chain."""
+        weights = rounded_tree_weights(*self.terms(plays, exact=False))[1].astype(object)
+        if len(unsure := np.flatnonzero(weights.sum(axis=1) == 0)):
+            weights[unsure] = tree_weights(*self.terms(plays[unsure], exact=True))[1]
+        cooperative = self._cooperating[np.arange(plays.shape[1]), plays]
+        pairs = zip((weights * cooperative).sum(axis=1), weights.sum(axis=1), strict=True)
+        return [Fraction(int(part), int(whole)) for part, whole in pairs]
+
+    @cached_property
+    def _slips(self) -> list[Slips]:
+        """For each order from 1, by state and intended outcome. Here an outcome's one successor is certain."""
+        environment = self._environment
+        actions, shapes = environment.actions[list(environment.faced)], environment.shapes
+        slipped = actions[:, :, None, :] != actions[:, None, :, :]
+        sizes = np.where(slipped, self._unit / shapes[:, None, None, :], 1).prod(axis=3)
+        sizes *= np.arange(environment.width) < shapes.prod(axis=1)[:, None, None]
+        targets, found = np.broadcast_to(environment.successors[:, None, :], sizes.shape), []
+        for order in range(1, shapes.shape[1] + 1):
+            own = np.where(slipped.sum(axis=3) == order, sizes, 0).reshape(-1, environment.width)
+            places = np.argsort(own == 0, axis=1, kind="stable")[:, : np.count_nonzero(own, axis=1).max()]
+            found.append(
+                Slips(np.take_along_axis(targets.reshape(own.shape), places, 1), np.take_along_axis(own, places, 1))
+            )
+        return found
 
     def terms(self, plays: Integers, exact: bool) -> Terms:
         count, faced = self._environment.states, np.array(self._environment.faced)
@@ -137,4 +191,4 @@ class _Slips:
         if exact:
             return lowest, np.asarray(np.frompyfunc(fmpq, 1, 1)(totals))
         # A size that floats would round makes the weights unsure, and so exact.
-        return lowest, np.where(totals < 2**53, totals, np.nan).astype(float)
+        return lowest, np.minimum(totals, 2**53).astype(float)
