@@ -79,6 +79,10 @@ CERTIFICATE_BYTES = 500_000_000  # of one file; several times that of any census
 PLAYERS = 20
 # Outcomes times the leaves that one outcome reaches: about ten seconds of polynomial arithmetic.
 LEAF_VISITS = 2_000_000
+# Outcomes of a reduced normal form times information sets, each of which has a place in labels and plans.
+LABELLED_MOVES = 20_000_000
+# Trees are walked by recursion. Rosenthal's centipede is usually told with 100 moves.
+TREE_DEPTH = 120
 # Filled rows, and cells once short rows are padded: ten times what the largest game or Q-table needs.
 CSV_ROWS = 50_000
 CSV_CELLS = 5_000_000
@@ -90,6 +94,10 @@ MIXED_ACTIONS = 1_000
 SMALLER_SIDE = 40
 # A polytope's bases times its matrix's entries: about a minute of pivoting, and 200 MB of vertices.
 PIVOT_ENTRIES = 100_000_000
+# Faces of a tree's sequence form times the square of its moves: about a minute of pivoting.
+SEQUENCE_ENTRIES = 100_000_000
+# Bases of one continuum in a reduced normal form. Past them its inequalities say more than a list of vertices.
+LISTED_BASES = 2_000
 # Three players with four actions have 3,375 supports, and their largest already outlast the default --timeout.
 SUPPORTS = 4_000
 # One reduction cannot be interrupted, and past this size it can take minutes.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -42,7 +43,8 @@ class Chance:
 
 Node = Leaf | Decision | Chance
 Plan = Mapping[InformationSet, int]
-"""An action at each information set."""
+"""An action at each information set. A reduced strategy has none at those that its own moves rule out."""
+Choice = tuple[InformationSet, int]
 
 
 class Move(NamedTuple):
@@ -59,6 +61,8 @@ class Tree:
 
     root: Node
     players: int
+    reduced: bool = False
+    """Whether the actions of its normal form are the reduced strategies."""
 
     @cached_property
     def histories(self) -> dict[Node, History]:
@@ -80,10 +84,34 @@ class Tree:
     @cached_property
     def strategies(self) -> list[list[Plan]]:
         """Each player's actions in the normal form, with the choice at the last information set changing fastest."""
+        if self.reduced:
+            return [list(map(dict, self.reduced_strategies(player))) for player in range(self.players)]
         return [
             [dict(zip(sets, choices, strict=True)) for choices in product(*(range(len(s.actions)) for s in sets))]
             for sets in map(self.information_sets, range(self.players))
         ]
+
+    def reduced_strategies(self, player: int) -> Iterator[tuple[Choice, ...]]:
+        """The player's ways to choose at just the information sets that its own choices leave within reach."""
+        ways = {s: set(map(self.experience, self.members[s])) for s in self.information_sets(player)}
+        opens: dict[Choice | None, list[tuple[InformationSet, tuple[Choice, ...]]]] = defaultdict(list)
+        for information, own in ways.items():
+            for way in own:
+                # With imperfect recall, any choice on the way may be the last to be made.
+                for choice in way or [None]:
+                    opens[choice].append((information, way))
+        rank = {information: number for number, information in enumerate(ways)}
+        waiting: list[tuple[tuple[Choice, ...], set[InformationSet]]] = [((), {s for s, _ in opens[None]})]
+        while waiting:
+            chosen, pending = waiting.pop()
+            if not pending:
+                yield chosen
+                continue
+            information = min(pending, key=rank.__getitem__)
+            for action in reversed(range(len(information.actions))):
+                plan = dict([*chosen, (information, action)])
+                opened = {s for s, way in opens[information, action] if all(plan.get(at) == a for at, a in way)}
+                waiting.append((tuple(plan.items()), (pending | opened) - plan.keys()))
 
     def plan(self, outcome: Sequence[int]) -> Plan:
         """What everyone does in an outcome of the normal form."""
@@ -92,14 +120,15 @@ class Tree:
 
     def forgetful(self) -> InformationSet | None:
         """An information set whose owner forgets what it knew or did; None under perfect recall."""
-        return next((s for s, nodes in self.members.items() if len(set(map(self._experience, nodes))) > 1), None)
+        return next((s for s, nodes in self.members.items() if len(set(map(self.experience, nodes))) > 1), None)
 
-    def _experience(self, node: Decision) -> tuple[tuple[InformationSet, int], ...]:
+    def experience(self, node: Decision) -> tuple[Choice, ...]:
+        """What the player who moves at a node has chosen on the way to it."""
         moves = decisions(self.histories[node])
         return tuple(move for move in moves if move[0].player == node.information.player)
 
 
-def decisions(history: History) -> list[tuple[InformationSet, int]]:
+def decisions(history: History) -> list[Choice]:
     """The players' moves, without those of chance."""
     return [(node.information, action) for node, action in history if isinstance(node, Decision)]
 

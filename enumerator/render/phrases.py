@@ -13,6 +13,7 @@ from enumerator.algebra.numbers import Algebraic, Point
 from enumerator.algebra.polynomials import DELTA, EPSILON, value_of, write
 from enumerator.algebra.quantities import Quantity
 from enumerator.game.game import Game
+from enumerator.game.normal_form import form_of
 from enumerator.game.states import NO_CHOICE
 from enumerator.render.document import Line, Math, joined, stacked
 from enumerator.render.numbers import decimal, is_short
@@ -35,6 +36,10 @@ _VIEWS = {
     "own": "only one's own actions",
     "count": "one's own action, and how many others cooperated",
 }
+_FORMS = {
+    "full": "full normal form, whose strategies also choose where their own moves never lead",
+    "reduced": "reduced normal form, whose strategies choose only where their own moves can lead",
+}
 _LISTED_STATES = 9
 _LISTED_ACTIONS = 8
 
@@ -46,6 +51,7 @@ def game_json(game: Game) -> dict[str, Any]:
         "assumptions": [*map(str, sorted({a.condition for a in game.assumptions})), *_equations(game)],
         "at": {**game.fixed, **({DELTA: Fraction(1)} if game.patient else {}), **game.settings},
         **payoffs_json(game),
+        **({"normal_form": form} if (form := form_of(game)) else {}),
     }
 
 
@@ -85,6 +91,7 @@ def game_facts(game: Game) -> list[tuple[str, Line]]:
         ("Assuming", joined(map(Math, [*chains, *equations]))),
         ("At", point({name: values[name] for name in order if name not in explorations or values[name]})),
         ("Limit", "δ → 1: what holds for every δ close enough to 1" * game.patient),
+        ("Tree", _FORMS[form] if (form := form_of(game)) else ""),
         ("Payoffs", payoffs_line(game)),
     ]
     return [(label, line) for label, line in facts if line]

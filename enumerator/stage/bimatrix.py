@@ -1,21 +1,27 @@
 """Every equilibrium of a two-player game, degenerate or not.
 
 The extreme equilibria are the complementary pairs of vertices of the two best-response polytopes. Each maximal
-set of vertices that all pair with one another spans a convex set of equilibria, and together these hold them
+set of vertices that all pair with one another faces a convex set of equilibria, and together these hold them
 all (Avis, Rosenberg, Savani and von Stengel, 2010).
 """
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from fractions import Fraction
+from operator import mul, sub
 
 from enumerator import limits
+from enumerator.algebra.conditions import Condition
+from enumerator.algebra.polynomials import make_ring, variable
 from enumerator.budget import Budget
-from enumerator.errors import InputError
-from enumerator.stage.mixed import Mixed
+from enumerator.errors import InputError, Undecided
+from enumerator.stage.mixed import Mixed, Support
 from enumerator.stage.payoffs import Payoffs
-from enumerator.stage.polytope import vertices
+from enumerator.stage.polytope import Dictionary, mask, origin, vertices
+
+_Side = tuple[tuple[Fraction, ...], ...]
+"""Mixed strategies of one player."""
 
 
 def bimatrix_equilibria(payoffs: Payoffs, budget: Budget) -> list[Mixed]:
@@ -40,12 +46,57 @@ def bimatrix_equilibria(payoffs: Payoffs, budget: Budget) -> list[Mixed]:
             tuple(sorted(_mixture(first[key]) for key in left)),
             tuple(sorted(_mixture(second[key]) for key in right)),
         )
-        centre = tuple(
-            tuple(sum(chances, Fraction()) / len(side) for chances in zip(*side, strict=True)) for side in sides
-        )
-        continuum = len(left) * len(right) > 1
-        found.append(Mixed(centre, continuum, isolated=not continuum, vertices=sides if continuum else ()))
+        found.append(_hull(sides))
     return found
+
+
+def convex_set(payoffs: Payoffs, support: Support, most_bases: int, budget: Budget) -> Mixed:
+    """The equilibria within a support against which all of it is a best response. One must use all of it.
+
+    Past `most_bases`, the set is given by its inequalities in place of its vertices.
+    """
+    matrices = [payoffs.arrays[1].T[:, support[0]].tolist(), payoffs.arrays[0][:, support[1]].tolist()]
+    faces = []
+    for own, other, matrix in zip(support, support[::-1], matrices, strict=True):
+        face = origin(matrix).face(len(own) + reply for reply in other)
+        assert face
+        faces.append(face.spanned())
+
+    def mixtures(player: int, bases: Iterable[Dictionary]) -> _Side:
+        columns = {action: column for column, action in enumerate(support[player])}
+        distinct = {mask(point): point for point in (basis.values for basis in bases)}.values()
+        actions = range(payoffs.shape[player])
+        return tuple(sorted(_mixture([point.get(columns.get(a, -1), 0) for a in actions]) for point in distinct))
+
+    try:
+        return _hull(tuple(mixtures(player, face.bases(budget, most_bases)) for player, face in enumerate(faces)))
+    except Undecided:
+        budget.check()
+        witness = tuple(_centre(mixtures(player, face.spanning_bases())) for player, face in enumerate(faces))
+        return Mixed(witness, continuum=True, isolated=False, conditions=_inequalities(payoffs, support, matrices))
+
+
+def _hull(sides: tuple[_Side, ...]) -> Mixed:
+    continuum = any(len(side) > 1 for side in sides)
+    return Mixed(tuple(map(_centre, sides)), continuum, isolated=not continuum, vertices=sides if continuum else ())
+
+
+def _centre(side: _Side) -> tuple[Fraction, ...]:
+    return tuple(sum(filter(None, chances), Fraction()) / len(side) for chances in zip(*side, strict=True))
+
+
+def _inequalities(payoffs: Payoffs, support: Support, matrices: list[list[list[int]]]) -> tuple[Condition, ...]:
+    """No reply does better than the first that is used, and the others that are used do as well."""
+    names = [[payoffs.variable_name(player, action) for action in own] for player, own in enumerate(support)]
+    ring, conditions = make_ring([*names[0], *names[1]]), []
+    for own, used, matrix in zip(names, support[::-1], matrices, strict=True):
+        chances = [variable(ring, name) for name in own]
+        for reply, row in enumerate(matrix):
+            losses = list(map(sub, matrix[used[0]], row))
+            if min(losses) < 0:
+                loss = sum(map(mul, losses, chances), start=ring.constant(0))
+                conditions.append(Condition(loss, "=" if reply in used else ">="))
+    return tuple(dict.fromkeys(conditions))
 
 
 def _partners(
@@ -79,4 +130,5 @@ def _intersections(sets: Collection[frozenset[int]], budget: Budget) -> set[froz
 
 
 def _mixture(weights: list[int]) -> tuple[Fraction, ...]:
-    return tuple(Fraction(weight, sum(weights)) for weight in weights)
+    total = sum(weights)
+    return tuple(Fraction(weight, total) for weight in weights)

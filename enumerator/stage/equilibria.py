@@ -3,10 +3,14 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import product
 from math import gcd
+from operator import mul
+from typing import cast
 
 import numpy as np
 
+from enumerator import limits
 from enumerator.algebra.conditions import Condition
 from enumerator.algebra.numbers import Algebraic, Number, Point
 from enumerator.algebra.polynomials import value_of
@@ -16,7 +20,9 @@ from enumerator.game.game import Game, Outcome
 from enumerator.stage.bimatrix import bimatrix_equilibria
 from enumerator.stage.mixed import Mixed, Support, UndecidedSupport
 from enumerator.stage.payoffs import Payoffs, integer_payoffs, reduced
-from enumerator.stage.sequential import Beliefs, obstacle, supporting_beliefs
+from enumerator.stage.sequence_form import tree_equilibria
+from enumerator.stage.sequential import obstacle, supporting_assessment
+from enumerator.stage.trembles import Behaviour, Beliefs, NumericTree
 
 
 @dataclass(frozen=True)
@@ -29,6 +35,8 @@ class Pure:
     sequential: bool | None = None
     """None without a tree, perfect recall and a numeric point."""
     beliefs: Beliefs | None = None
+    completion: Behaviour | None = None
+    """The play that makes it sequential, at the information sets where reduced strategies make no choice."""
 
 
 @dataclass(frozen=True)
@@ -46,11 +54,26 @@ class Equilibria:
     def complete(self) -> bool:
         return not self.undecided
 
+    @property
+    def value(self) -> tuple[Fraction, ...] | None:
+        """What every equilibrium pays the two players of a constant-sum game, if one was found at a numeric point."""
+        game = self.game
+        if len(game.players) != 2 or not (self.pure or self.mixed) or not _is_numeric(game):
+            return None
+        payoffs = game.numeric_payoffs("The value")
+        if len(set(map(sum, payoffs))) > 1:
+            return None
+        if not self.mixed:
+            return payoffs[game.index(self.pure[0].actions)]
+        # Two players' equilibria are rational.
+        chances = [cast(Fraction, x) * cast(Fraction, y) for x, y in product(*self.mixed[0].witness)]
+        return tuple(sum(map(mul, chances, own), Fraction()) for own in zip(*payoffs, strict=True))
+
 
 def equilibria(game: Game, budget: Budget, mixed: bool = True) -> Equilibria:
     undecided: list[UndecidedSupport] = []
     found, classes = None, None
-    if all(payoff.is_constant() for row in game.payoffs for payoff in row):
+    if _is_numeric(game):
         payoffs = integer_payoffs(game, "A mixed equilibrium")
         pure = _numeric_pure(game, payoffs, budget)
         if mixed:
@@ -61,9 +84,14 @@ def equilibria(game: Game, budget: Budget, mixed: bool = True) -> Equilibria:
     else:
         pure = list(_symbolic_pure(game, budget, undecided))
     if not (declined := obstacle(game)):
-        pure = [_with_beliefs(game, entry, budget, undecided) for entry in budget.track("Finding beliefs", pure)]
+        numeric = NumericTree(game)
+        pure = [_with_beliefs(numeric, entry, budget, undecided) for entry in budget.track("Finding beliefs", pure)]
     equivalent = tuple(tuple(group for group in own if len(group) > 1) for own in classes or [()] * len(game.shape))
     return Equilibria(game, tuple(pure), found, equivalent, declined, tuple(undecided))
+
+
+def _is_numeric(game: Game) -> bool:
+    return all(payoff.is_constant() for row in game.payoffs for payoff in row)
 
 
 def _numeric_pure(game: Game, payoffs: Payoffs, budget: Budget) -> list[Pure]:
@@ -91,7 +119,7 @@ def _all_equilibria(
 ) -> tuple[Payoffs, list[Mixed], list[UndecidedSupport]]:
     try:
         small = reduced(payoffs)
-        found, undecided = _solve(small, budget)
+        found, undecided = _solve(game, small, budget)
     except InputError as error:
         raise InputError(f"{error} Add --pure to list the pure equilibria alone.") from None
     return (
@@ -101,15 +129,28 @@ def _all_equilibria(
     )
 
 
-def _solve(payoffs: Payoffs, budget: Budget) -> tuple[list[Mixed], list[UndecidedSupport]]:
+def _solve(game: Game, payoffs: Payoffs, budget: Budget) -> tuple[list[Mixed], list[UndecidedSupport]]:
     if len(payoffs.shape) != 2:
         from enumerator.stage.supports import support_equilibria
 
         return support_equilibria(payoffs, budget)
     try:
-        return bimatrix_equilibria(payoffs, budget), []
+        return _two_players(game, payoffs, budget), []
     except Undecided as reason:
         return [], [UndecidedSupport("any mixed", tuple(tuple(range(size)) for size in payoffs.shape), str(reason))]
+
+
+def _two_players(game: Game, payoffs: Payoffs, budget: Budget) -> list[Mixed]:
+    """A tree's normal form is so degenerate that its polytopes are a last resort, unless it is nearly a matrix."""
+    if (tree := game.tree) and not obstacle(game):
+        widest = max((len(information.actions) for information in tree.members), default=1)
+        if max(payoffs.shape) > 2 * widest:
+            try:
+                return tree_equilibria(game, tree, payoffs, budget)
+            except Undecided:
+                if tree.reduced or min(payoffs.shape) > limits.SMALLER_SIDE:
+                    raise
+    return bimatrix_equilibria(payoffs, budget)
 
 
 def _original(support: Support, small: Payoffs) -> Support:
@@ -128,6 +169,8 @@ def _restored(entry: Mixed, small: Payoffs, shape: Sequence[int]) -> Mixed:
         for_first = [dict(zip((group[0] for group in groups), v, strict=True)) for v in _corners(entry, player)]
         vertices.append(tuple(tuple(v.get(action, Fraction()) for action in range(size)) for v in for_first))
     restored = replace(entry, witness=tuple(witness))
+    if entry.continuum and not entry.vertices:
+        return restored
     if entry.continuum or list(map(len, restored.support)) != list(map(len, entry.support)):
         return replace(restored, continuum=True, isolated=False, vertices=tuple(vertices) if len(shape) == 2 else ())
     return restored
@@ -152,15 +195,16 @@ def _with_isolation(pure: list[Pure], everything: list[Mixed], complete: bool) -
     ]
 
 
-def _with_beliefs(game: Game, entry: Pure, budget: Budget, undecided: list[UndecidedSupport]) -> Pure:
-    assert game.tree
+def _with_beliefs(numeric: NumericTree, entry: Pure, budget: Budget, undecided: list[UndecidedSupport]) -> Pure:
     try:
         budget.check()
-        beliefs = supporting_beliefs(game, game.tree, game.tree.plan(entry.actions), budget)
+        found = supporting_assessment(numeric, numeric.tree.plan(entry.actions), budget)
     except Undecided as reason:
         undecided.append(UndecidedSupport("sequential", _support(entry.actions), str(reason)))
         return entry
-    return replace(entry, sequential=beliefs is not None, beliefs=beliefs)
+    if found is None:
+        return replace(entry, sequential=False)
+    return replace(entry, sequential=True, beliefs=found.beliefs, completion=found.completion)
 
 
 def _support(outcome: Outcome) -> Support:

@@ -22,7 +22,7 @@ class Mixed:
     vertices: tuple[tuple[tuple[Number, ...], ...], ...] = ()
     """With two players, a continuum is every pair of mixtures of each player's vertices."""
     conditions: tuple[Condition, ...] = ()
-    """With more players, these pick a continuum out of its support."""
+    """With more players, or too many vertices to list, these pick a continuum out of its support."""
 
     @property
     def support(self) -> Support:

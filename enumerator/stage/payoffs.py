@@ -27,6 +27,10 @@ class Payoffs:
     def shape(self) -> tuple[int, ...]:
         return tuple(map(len, self.classes))
 
+    def variable_name(self, player: int, action: int) -> str:
+        """What conditions call the action's probability."""
+        return f"x{player + 1}_{self.classes[player][action][0]}"
+
     @cached_property
     def ranks(self) -> NDArray[np.intp]:
         """Machine integers in the same order as each player's payoffs."""

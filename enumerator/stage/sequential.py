@@ -4,32 +4,21 @@ Beliefs are consistent exactly when they are the limit, as ε → 0, of those th
 has a probability c·εᵏ, for some positive c and k. So a node has positive belief when the sum of the k on its way
 is least in its information set, and then in proportion to the product of the c and of chance's probabilities.
 With perfect recall and consistent beliefs, it is enough to rule out deviations at one information set.
+
+Reduced strategies make no choice at some information sets. They count as sequential if any play there, mixed or
+not, makes them so. That play matters although it is out of reach: it decides what a deviation would earn.
 """
 
 from collections.abc import Mapping
 from fractions import Fraction
-from math import prod
-from typing import NamedTuple
+from operator import mul
 
-from enumerator.algebra.conditions import Condition
 from enumerator.algebra.numbers import Number
-from enumerator.algebra.polynomials import constant, make_ring, symbols, value_of, variable
+from enumerator.algebra.polynomials import symbols
 from enumerator.budget import Budget
 from enumerator.game.game import Game
-from enumerator.game.tree import Chance, Decision, InformationSet, Leaf, Plan, Tree, decisions, expected_payoffs
-
-Beliefs = Mapping[InformationSet, Mapping[Decision, Number]]
-
-
-class _Position(NamedTuple):
-    """A node of an information set, as a profile leaves it."""
-
-    node: Decision
-    chance: Fraction
-    trembles: frozenset[tuple[InformationSet, int]]
-    """The unplayed actions on the way to it."""
-    losses: list[Fraction]
-    """What its owner would lose from here with each action."""
+from enumerator.game.tree import Choice, Decision, InformationSet, Leaf, Node, Plan
+from enumerator.stage.trembles import Allowed, Assessment, NumericTree, Position, choose_trembles
 
 
 def obstacle(game: Game) -> str | None:
@@ -50,79 +39,115 @@ def obstacle(game: Game) -> str | None:
     return None
 
 
-def supporting_beliefs(game: Game, tree: Tree, plan: Plan, budget: Budget) -> Beliefs | None:
-    """Consistent beliefs under which every choice is optimal; None on proof that there are none.
+def supporting_assessment(numeric: NumericTree, plan: Plan, budget: Budget) -> Assessment | None:
+    """Consistent beliefs, and play where the plan has none, under which every choice is optimal.
 
-    Nodes behind a chance move of probability 0 are no part of the game.
+    None on proof that there are none. Nodes behind a chance move of probability 0 are no part of the game.
     """
+    members = numeric.tree.members
+    allowed = _narrowed(numeric, {s: (plan[s],) if s in plan else tuple(range(len(s.actions))) for s in members})
+    if allowed is None:
+        return None
+    # One pure way to fill the gaps is quick to try, and usually works if any play does.
+    first = {information: actions[:1] for information, actions in allowed.items()}
+    found = _assess_pure(numeric, first, budget) if first == allowed or _narrowed(numeric, first) else None
+    if found is None and first != allowed:
+        sets = [_likeliest(numeric, information, allowed) for information in members]
+        found = choose_trembles(numeric, [_relative(positions) for positions in sets if positions], allowed, budget)
+    if found is None:
+        return None
+    beliefs = {
+        s: {node: found.beliefs[s].get(node, Fraction()) for node in members[s]} for s in members if s in found.beliefs
+    }
+    certain = {
+        s: tuple(Fraction(action in first[s]) for action in range(len(s.actions))) for s in members if s not in plan
+    }
+    return Assessment(beliefs, {**certain, **found.completion})
+
+
+def _narrowed(numeric: NumericTree, allowed: Allowed) -> Allowed | None:
+    """Without the actions that lose whatever the beliefs and the play elsewhere. None if some set has none left."""
+    narrowed, before = dict(allowed), None
+    while narrowed != before:
+        before, bounds = dict(narrowed), _Bounds(numeric, narrowed)
+        for information in reversed(numeric.tree.members):
+            if positions := _likeliest(numeric, information, narrowed):
+                narrowed[information] = tuple(a for a in narrowed[information] if not bounds.loses(positions, a))
+                if not narrowed[information]:
+                    return None
+    return narrowed
+
+
+class _Bounds:
+    """The least and the most that a player can expect from a node on. They stay true as fewer actions are allowed."""
+
+    def __init__(self, numeric: NumericTree, allowed: Allowed) -> None:
+        self.numeric, self.allowed = numeric, allowed
+        self.known: dict[tuple[Node, int], tuple[Fraction, Fraction]] = {}
+
+    def loses(self, positions: list[Position], action: int) -> bool:
+        """Whether some other action is surely better at an information set."""
+        information = positions[0].node.information
+        spans = [[self._span(child, information.player) for child in p.node.children] for p in positions]
+        for other in range(len(information.actions)):
+            gains = [p.chance * (span[other][0] - span[action][1]) for p, span in zip(positions, spans, strict=True)]
+            if (sum(gains) if _settled(positions) else min(gains)) > 0:
+                return True
+        return False
+
+    def _span(self, node: Node, player: int) -> tuple[Fraction, Fraction]:
+        if isinstance(node, Leaf):
+            return self.numeric.numbers[node][player], self.numeric.numbers[node][player]
+        if (node, player) not in self.known:
+            if isinstance(node, Decision):
+                lows, highs = zip(
+                    *(self._span(node.children[a], player) for a in self.allowed[node.information]), strict=True
+                )
+                self.known[node, player] = min(lows), max(highs)
+            else:
+                lows, highs = zip(*(self._span(child, player) for child in node.children), strict=True)
+                chances = self.numeric.numbers[node]
+                self.known[node, player] = sum(map(mul, chances, lows)), sum(map(mul, chances, highs))
+        return self.known[node, player]
+
+
+def _assess_pure(numeric: NumericTree, allowed: Allowed, budget: Budget) -> Assessment | None:
+    """With one action at each set, `_narrowed` has already judged the sets whose beliefs are settled."""
     beliefs: dict[InformationSet, Mapping[Decision, Number]] = {}
     unsettled = []
-    for information, nodes in tree.members.items():
-        positions = _likeliest([_position(game, tree, node, plan) for node in nodes])
-        if len({position.trembles for position in positions}) > 1:
+    for information in numeric.tree.members:
+        positions = _likeliest(numeric, information, allowed)
+        if not _settled(positions):
             unsettled.append(positions)
         elif positions:
-            for action in range(len(information.actions)):
-                if sum(position.chance * position.losses[action] for position in positions) < 0:
-                    return None
             total = sum(position.chance for position in positions)
             beliefs[information] = {position.node: position.chance / total for position in positions}
-    if (chosen := _choose_trembles(unsettled, budget) if unsettled else {}) is None:
-        return None
-    known = {**beliefs, **chosen}
-    return {
-        s: {node: known[s].get(node, Fraction()) for node in nodes} for s, nodes in tree.members.items() if s in known
-    }
+    if not unsettled:
+        return Assessment(beliefs, {})
+    chosen = choose_trembles(numeric, unsettled, allowed, budget)
+    return chosen and Assessment({**beliefs, **chosen.beliefs}, {})
 
 
-def _position(game: Game, tree: Tree, node: Decision, plan: Plan) -> _Position:
-    history = tree.histories[node]
-    chances = (value_of(game.reduce(at.probabilities[action])) for at, action in history if isinstance(at, Chance))
-    values = [value_of(game.reduce(expected_payoffs(child, plan)[node.information.player])) for child in node.children]
-    trembles = frozenset(move for move in decisions(history) if plan[move[0]] != move[1])
-    return _Position(
-        node, prod(chances, start=Fraction(1)), trembles, [values[plan[node.information]] - v for v in values]
-    )
-
-
-def _likeliest(positions: list[_Position]) -> list[_Position]:
-    """A node that needs all of another's trembles and more has belief 0 whatever their sizes."""
-    possible = [position for position in positions if position.chance]
+def _likeliest(numeric: NumericTree, information: InformationSet, allowed: Allowed) -> list[Position]:
+    """A node that needs all of another's trembles, and surely one more, has belief 0 whatever their sizes."""
+    possible = [
+        Position(node, chance, frozenset((at, action) for at, action in way if allowed[at] != (action,)))
+        for node, chance, way in numeric.arrivals[information]
+    ]
     needs = {position.trembles for position in possible}
-    return [position for position in possible if not any(need < position.trembles for need in needs)]
+
+    def rarer(trembles: frozenset[Choice], other: frozenset[Choice]) -> bool:
+        return other < trembles and any(action not in allowed[at] for at, action in trembles - other)
+
+    return [position for position in possible if not any(rarer(position.trembles, need) for need in needs)]
 
 
-def _choose_trembles(sets: list[list[_Position]], budget: Budget) -> Beliefs | None:
-    """One query for all the information sets, since they share their trembles."""
-    from enumerator.smt.solver import Solver
+def _settled(positions: list[Position]) -> bool:
+    """Whether chance alone decides the beliefs."""
+    return all(position.trembles == positions[0].trembles for position in positions)
 
-    positions = [position for members in sets for position in members]
-    trembles = sorted({move for p in positions for move in p.trembles}, key=lambda m: (m[0].player, m[0].name, m[1]))
-    counts = {
-        "order": len(trembles),
-        "size": len(trembles),
-        "least": len(sets),
-        "total": len(sets),
-        "belief": len(positions),
-    }
-    ring = make_ring(f"{kind}{number}" for kind, count in counts.items() for number in range(count))
-    unknowns = {kind: [variable(ring, f"{kind}{number}") for number in range(count)] for kind, count in counts.items()}
-    order, size = (dict(zip(trembles, unknowns[kind], strict=True)) for kind in ("order", "size"))
-    belief = {position.node: x for position, x in zip(positions, unknowns["belief"], strict=True)}
-    conditions = [Condition(x) for kind in ("order", "size", "total") for x in unknowns[kind]]
-    clauses = []
-    for members, least, total in zip(sets, unknowns["least"], unknowns["total"], strict=True):
-        conditions.append(Condition(sum((belief[p.node] for p in members), start=ring.constant(-1)), "="))
-        for losses in zip(*(p.losses for p in members), strict=True):
-            expected = (belief[p.node] * constant(ring, loss) for p, loss in zip(members, losses, strict=True))
-            conditions.append(Condition(sum(expected, start=ring.constant(0)), ">="))
-        for p in members:
-            rarer = Condition(sum((order[move] for move in p.trembles), start=-least))
-            weight = prod((size[move] for move in p.trembles), start=constant(ring, p.chance))
-            conditions.append(Condition(rarer.polynomial, ">="))
-            clauses.append((rarer, Condition(belief[p.node] * total - weight, "=")))
-            clauses.append((rarer.negation, Condition(belief[p.node], "=")))
-    if not (model := Solver(ring.names(), budget).solve(conditions, clauses)):
-        return None
-    point = model.point
-    return {members[0].node.information: {p.node: point[str(belief[p.node])] for p in members} for members in sets}
+
+def _relative(positions: list[Position]) -> list[Position]:
+    """Trembles on the way to every node of a set do not change its beliefs."""
+    shared = frozenset.intersection(*(position.trembles for position in positions))
+    return [position._replace(trembles=position.trembles - shared) for position in positions]

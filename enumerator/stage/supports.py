@@ -105,7 +105,9 @@ class _Search:
 
     def _system(self, support: Support) -> SolutionSet:
         """Each player's last probability is one less the others."""
-        names = [[self._name(player, action) for action in actions] for player, actions in enumerate(support)]
+        names = [
+            [self.payoffs.variable_name(player, action) for action in actions] for player, actions in enumerate(support)
+        ]
         ring = graded_ring([*(own[-1] for own in names), *(name for own in names for name in own[:-1])])
         free = [[variable(ring, name) for name in own[:-1]] for own in names]
         chances = [[*own, ring.constant(1) - sum(own)] for own in free]
@@ -128,12 +130,9 @@ class _Search:
 
     def _profile(self, point: Point) -> tuple[tuple[Number, ...], ...]:
         return tuple(
-            tuple(point.get(self._name(player, action), Fraction()) for action in range(size))
+            tuple(point.get(self.payoffs.variable_name(player, action), Fraction()) for action in range(size))
             for player, size in enumerate(self.payoffs.shape)
         )
-
-    def _name(self, player: int, action: int) -> str:
-        return f"x{player + 1}_{self.payoffs.classes[player][action][0]}"
 
 
 def _describe(system: SolutionSet, players: int, budget: Budget) -> tuple[Condition, ...]:

@@ -1,6 +1,7 @@
 """The one-shot game's equilibria."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import Any
 
 from enumerator.algebra.conditions import Condition
@@ -8,13 +9,15 @@ from enumerator.algebra.intervals import solve
 from enumerator.algebra.numbers import Number
 from enumerator.algebra.polynomials import symbols
 from enumerator.errors import excerpt
+from enumerator.game.normal_form import form_of
 from enumerator.render import phrases
-from enumerator.render.document import Cell, Document, Line, Math, Table, View, cut_note, without_blank_columns
+from enumerator.render.document import Cell, Document, Line, Math, Table, View, cut_note, joined, without_blank_columns
 from enumerator.stage.equilibria import Equilibria, Pure
 from enumerator.stage.mixed import Mixed, Support
 
 _ANSWERS = {True: "yes", False: "no", None: ""}
-_VERTICES = 6
+_LINES = 6
+_WIDTH = 60
 
 
 class EquilibriaView(View[Equilibria]):
@@ -25,6 +28,7 @@ class EquilibriaView(View[Equilibria]):
             "pure": list(map(self._pure_json, result.pure)),
             "mixed": None if result.mixed is None else list(map(self._mixed_json, result.mixed)),
             "equivalent": result.equivalent,
+            "value": result.value,
             "sequential_declined": result.sequential_declined,
             "undecided": [entry._asdict() for entry in result.undecided],
         }
@@ -46,7 +50,7 @@ class EquilibriaView(View[Equilibria]):
         points = [entry for entry in result.mixed or () if not entry.continuum]
         continua = [entry for entry in result.mixed or () if entry.continuum]
         sections: list[tuple[str, list[str], Sequence[Any], Any]] = [
-            ("Pure", ["When", "Isolated", "Sequential", "Beliefs"], result.pure, self._pure_row),
+            ("Pure", ["When", "Isolated", "Sequential", "Beliefs", "Out of reach"], result.pure, self._pure_row),
             ("Mixed", ["Isolated"], points, self._point_row),
             ("Continua", ["Where"], continua, self._continuum_row),
             (
@@ -81,7 +85,19 @@ class EquilibriaView(View[Equilibria]):
             "isolated": entry.isolated,
             "sequential": entry.sequential,
             "beliefs": None if entry.beliefs is None else self._beliefs(entry),
-        }
+        } | ({"completion": self._completion(entry)} if self._reduced else {})
+
+    @cached_property
+    def _reduced(self) -> bool:
+        return form_of(self.result.game) == "reduced"
+
+    def _completion(self, entry: Pure) -> list[dict[str, Any]] | None:
+        if entry.completion is None:
+            return None
+        return [
+            {"player": at.player + 1, "information": at.name, "moves": at.actions, "probabilities": chances}
+            for at, chances in entry.completion.items()
+        ]
 
     def _mixed_json(self, entry: Mixed) -> dict[str, Any]:
         return {"support": entry.support} | vars(entry)
@@ -109,12 +125,23 @@ class EquilibriaView(View[Equilibria]):
             if len(b["histories"]) > 1
         ]
         when = phrases.conditions(entry.conditions) if self.result.game.parameters else []
-        return [*self._labels(entry), when, _ANSWERS[entry.isolated], _ANSWERS[entry.sequential], beliefs]
+        completion: list[Line] = [
+            (f"player {at.player + 1} at {at.name}: ", *_weighted(list(zip(at.actions, chances, strict=True))))
+            for at, chances in (entry.completion or {}).items()
+        ]
+        verdicts = _ANSWERS[entry.isolated], _ANSWERS[entry.sequential]
+        return [*self._labels(entry), when, *verdicts, beliefs, _first(completion)]
 
     def _point_row(self, entry: Mixed) -> list[Cell]:
         return [*(self._mixture(player, own) for player, own in enumerate(entry.witness)), _ANSWERS[entry.isolated]]
 
     def _continuum_row(self, entry: Mixed) -> list[Cell]:
+        if not entry.vertices and len(entry.witness) == 2:
+            used = [_first(self._mixture(player, own)) for player, own in enumerate(entry.witness)]
+            return [
+                *used,
+                _first([_bound(c) if len(str(c)) <= _WIDTH else excerpt(str(c), _WIDTH) for c in entry.conditions]),
+            ]
         if not entry.vertices:
             return [*self._point_row(entry)[:-1], list(map(_bound, entry.conditions))]
         return [*(self._hull(player, side) for player, side in enumerate(entry.vertices)), ""]
@@ -124,19 +151,26 @@ class EquilibriaView(View[Equilibria]):
         for first, *_ in self.result.equivalent[player]:
             labels[first] += " or equivalent"
         lines = [_weighted(list(zip(labels, vertex, strict=True)), bare=len(vertices) == 1) for vertex in vertices]
-        more = [f"and {len(lines) - _VERTICES:,} more, in JSON"] * (len(lines) > _VERTICES)
-        return [lines[0], *(("to ", *line) for line in lines[1:_VERTICES]), *more]
+        return _first([lines[0], *(("to ", *line) for line in lines[1:])])
 
     def _notes(self, continua: list[Mixed]) -> Iterator[Line]:
         result, game = self.result, self.result.game
         if any(entry.vertices for entry in continua):
             yield "In a continuum, each player may take any mixture of the strategies in its cell."
-        elif continua:
-            yield "A continuum is shown by one point. xI_A is player I's probability of action A, counted from 0."
+        if not all(entry.vertices for entry in continua):
+            yield (
+                f"A continuum {'with very many vertices ' * (len(game.players) == 2)}is shown by one point. "
+                "xI_A is player I's probability of action A, counted from 0."
+            )
         for player, groups in enumerate(result.equivalent):
             if groups and continua:
                 listed = "; ".join(" = ".join(game.actions[player][action] for action in group) for group in groups)
                 yield f"Player {player + 1} may mix equivalent actions in any way: {excerpt(listed, 200)}."
+        if value := result.value:
+            paid = joined(Math(phrases.number(payoff)) for payoff in value)
+            yield ("The game is constant-sum. Its value, which every equilibrium pays, is ", *paid, ".")
+        if self._reduced and any(entry.sequential is not None for entry in result.pure):
+            yield "Reduced strategies are sequential if some play out of their reach, mixed or not, makes them so."
         if result.mixed is None and game.parameters:
             yield "Mixed equilibria need a number for every parameter; give them with --at."
         if game.tree and result.sequential_declined:
@@ -155,6 +189,10 @@ class EquilibriaView(View[Equilibria]):
 
     def _mixture(self, player: int, chances: Sequence[Number]) -> list[Line]:
         return [_weighted([pair]) for pair in self._used(player, chances).items()]
+
+
+def _first(lines: list[Line]) -> list[Line]:
+    return lines if len(lines) <= _LINES else [*lines[:_LINES], f"and {len(lines) - _LINES:,} more, in JSON"]
 
 
 def _bound(condition: Condition) -> Line:
