@@ -11,11 +11,11 @@ from itertools import combinations, groupby, pairwise
 from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
-from flint import ctx, fmpq, fmpq_poly
+from flint import fmpq, fmpq_poly
 from numpy.typing import NDArray
 
 from enumerator import limits
-from enumerator.algebra.numbers import ball_ends, real_balls
+from enumerator.algebra.numbers import FIRST_BITS, root_bounds
 from enumerator.algebra.polynomials import Polynomial, coefficients, fraction, rational
 from enumerator.budget import Budget
 from enumerator.errors import InputError
@@ -25,7 +25,6 @@ Label = TypeVar("Label", bound=Hashable)
 Floats = NDArray[np.float64]
 
 
-_PRECISION = 64
 _SEGMENTS = tuple(2**power for power in range(3, 13))
 _MEAN_ERROR = 1e-5
 _INSET = fmpq(1, 2**40)
@@ -101,7 +100,7 @@ class Decomposition:
             points[: 2 * len(known) : 2] = known
             steps = (min(max(rational(Fraction(share)), _INSET), 1 - _INSET) for share in shares[fresh])
             xs = [band.start.high + width * step for step in steps]
-            points[fresh] = [(float(x), float(_real_roots(self._at(arc.source, x))[arc.rank][0])) for x in xs]
+            points[fresh] = [(float(x), float(root_bounds(self._at(arc.source, x))[arc.rank][0])) for x in xs]
             (u, v), (s, t) = (points[1::2] - points[:-1:2]).T, (points[2::2] - points[:-1:2]).T
             error = float(abs(u * t - v * s).sum() / 2)
             if error <= _MEAN_ERROR * float(width):
@@ -136,25 +135,18 @@ def _by_power(polynomial: Polynomial) -> list[fmpq_poly]:
 
 def _unit_roots(polynomials: Sequence[fmpq_poly]) -> list[_Root]:
     """The roots from 0 to 1, in disjoint intervals. No root may be repeated; 0 and 1 must be among them."""
-    precision = _PRECISION
+    precision = FIRST_BITS
     while True:
         roots = [
             _Root(low, high, source, rank)
             for source, polynomial in enumerate(polynomials)
-            for rank, (low, high) in enumerate(_real_roots(polynomial, precision))
+            for rank, (low, high) in enumerate(root_bounds(polynomial, precision))
             if high >= 0 and low <= 1
         ]
         roots.sort()
         if all(one.high < other.low for one, other in pairwise(roots)):
             return roots
         precision *= 2
-
-
-def _real_roots(polynomial: fmpq_poly, precision: int = _PRECISION) -> list[tuple[fmpq, fmpq]]:
-    if polynomial.degree() <= 1:
-        return [(root := -polynomial[0] / polynomial[1], root)] if polynomial.degree() == 1 else []
-    with ctx.workprec(precision):
-        return sorted(map(ball_ends, real_balls(polynomial.numer())))
 
 
 def _between(one: _Root, other: _Root) -> fmpq:

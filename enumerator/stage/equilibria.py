@@ -184,7 +184,7 @@ def _divided(number: Number, divisor: int) -> Number:
     if isinstance(number, Fraction):
         return number / divisor
     scaled = [coefficient * divisor**power for power, coefficient in enumerate(number.coefficients)]
-    return Algebraic(tuple(c // gcd(*scaled) for c in scaled), number.low / divisor, number.high / divisor)
+    return Algebraic(tuple(c // gcd(*scaled) for c in scaled), number.rank)
 
 
 def _with_isolation(pure: list[Pure], everything: list[Mixed], complete: bool) -> list[Pure]:

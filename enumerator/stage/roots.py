@@ -6,19 +6,16 @@ equation is tested by division, and only a sign known to be nonzero is read from
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import cached_property
 from itertools import count
 from math import prod
 
-from flint import arb_poly, ctx, fmpq_mat, fmpq_poly
+from flint import fmpq_mat, fmpq_poly
 
-from enumerator.algebra.numbers import Number, ball_ends, real_balls, real_roots
+from enumerator.algebra.numbers import Number, quotient_bounds, real_roots, roots_of_irreducible
 from enumerator.algebra.polynomials import Monomial, Polynomial, fraction
 from enumerator.budget import Budget
 from enumerator.stage.groebner import divides, groebner, head, normal_form
-
-_FIRST_BITS = 128
 
 
 class _Quotient:
@@ -77,11 +74,11 @@ class _Quotient:
 
 @dataclass(frozen=True)
 class Root:
-    """The solution at the real root number `index` of the irreducible `modulus`."""
+    """The solution at `parameter`, a real root of the irreducible `modulus`."""
 
     quotient: _Quotient
     modulus: fmpq_poly
-    index: int
+    parameter: Number
     common: Sequence[fmpq_poly]
     """The coordinates' denominator, then their numerators."""
 
@@ -94,24 +91,16 @@ class Root:
         value = sum(summands, fmpq_poly()) % self.modulus
         if value.is_zero():
             return 0
-        return next(1 if low > 0 else -1 for low, high in self._enclosures(value, degree) if low > 0 or high < 0)
+        bounds = quotient_bounds(value, self.common[0], degree, self.parameter)
+        return next(1 if low > 0 else -1 for low, high in bounds if low > 0 or high < 0)
 
     def numbers(self) -> list[Number]:
         return list(map(self._among, self.common[1:], self.quotient.real_values))
 
     def _among(self, numerator: fmpq_poly, values: list[Number]) -> Number:
-        inside = ([x for x in values if x >= low and x <= high] for low, high in self._enclosures(numerator, 1))
+        bounds = quotient_bounds(numerator, self.common[0], 1, self.parameter)
+        inside = ([x for x in values if fraction(low) <= x <= fraction(high)] for low, high in bounds)
         return next(candidates[0] for candidates in inside if len(candidates) == 1)
-
-    def _enclosures(self, numerator: fmpq_poly, power: int) -> Iterator[tuple[Fraction, Fraction]]:
-        """Ever narrower rigorous bounds on the numerator over a power of the denominator."""
-        for doubling in count():
-            with ctx.workprec(_FIRST_BITS << doubling):
-                root = real_balls(self.modulus.numer())[self.index]
-                ball = arb_poly(numerator)(root) / arb_poly(self.common[0])(root) ** power
-            if ball.is_finite():
-                low, high = ball_ends(ball)
-                yield fraction(low), fraction(high)
 
 
 def is_finite(basis: Sequence[Polynomial], variables: int) -> bool:
@@ -135,4 +124,4 @@ def real_solutions(basis: Sequence[Polynomial], budget: Budget) -> Iterator[Root
             quotient = quotient.radical(budget)
     for factor, _ in modulus.factor()[1]:
         reduced = [polynomial % factor for polynomial in common]
-        yield from (Root(quotient, factor, index, reduced) for index in range(len(real_balls(factor.numer()))))
+        yield from (Root(quotient, factor, root, reduced) for root in roots_of_irreducible(factor.numer()))
