@@ -1,7 +1,7 @@
 """A cycle as a periodic piecewise polynomial that obeys the equation at Gauss points.
 
 The unknowns are the states at `DEGREE` evenly spaced nodes of each mesh interval, its right end included,
-then the logarithm of the period, then the parameter. Time is scaled so that the period is 1.
+then the logarithm of the period, then the parameters. Time is scaled so that the period is 1.
 """
 
 from __future__ import annotations
@@ -14,7 +14,7 @@ import numpy as np
 from numpy.polynomial import legendre
 
 from enumerator.continuation.arclength import Diverged
-from enumerator.continuation.field import Array, Field, by_growth
+from enumerator.continuation.field import Array, Field, by_growth, polyline_distance
 from enumerator.continuation.ring_system import solve_ring
 
 DEGREE = 6
@@ -66,8 +66,13 @@ class Loop:
         return cls(field, widths, np.append(orbit(node_times(widths)), [np.log(period), parameter]))
 
     @property
+    def shared(self) -> Array:
+        """The log-period and the parameters."""
+        return self.unknowns[-1 - self.field.parameters :]
+
+    @property
     def period(self) -> float:
-        return float(np.exp(self.unknowns[-2]))
+        return float(np.exp(self.shared[0]))
 
     @property
     def parameter(self) -> float:
@@ -75,7 +80,7 @@ class Loop:
 
     @property
     def states(self) -> Array:
-        return self.unknowns[:-2].reshape(-1, self.field.dimension)
+        return self.unknowns[: -1 - self.field.parameters].reshape(-1, self.field.dimension)
 
     @cached_property
     def nodes(self) -> Array:
@@ -91,6 +96,11 @@ class Loop:
     def amplitude(self) -> float:
         return float(np.linalg.norm(self.states - self.mean, axis=1).max())
 
+    @cached_property
+    def speeds(self) -> Array:
+        """At each of `states`."""
+        return np.asarray(abs(self.field(self.points(self.states))).max(axis=1))
+
     @property
     def slopes(self) -> Array:
         """The derivative at each node, times its interval's width."""
@@ -102,7 +112,8 @@ class Loop:
         return np.asarray(_basis((times % 1 - starts[k]) / self.widths[k])[:, None] @ self.nodes[k])[:, 0]
 
     def points(self, states: Array) -> Array:
-        return np.concatenate([states, np.full((*states.shape[:-1], 1), self.parameter)], axis=-1)
+        values = self.shared[1:]
+        return np.concatenate([states, np.broadcast_to(values, (*states.shape[:-1], len(values)))], axis=-1)
 
     def outline(self, density: int = 4) -> Array:
         """States all round the cycle, closest together where it bends."""
@@ -110,10 +121,7 @@ class Loop:
 
     def distance(self, states: Array) -> Array:
         """From each state to the polygon through the nodes."""
-        edges = np.roll(self.states, 1, axis=0) - self.states
-        offsets = states[:, None] - self.states
-        along = np.clip((offsets * edges).sum(axis=-1) / ((edges**2).sum(axis=-1) + 1e-300), 0, 1)
-        return np.asarray(np.linalg.norm(offsets - along[..., None] * edges, axis=-1).min(axis=1))
+        return polyline_distance(states, np.vstack([self.states[-1], self.states]))
 
     def mismatch(self, times: int) -> Array:
         """How far each state has moved after the period divided by `times`."""
@@ -134,7 +142,7 @@ class Loop:
         return Loop(self.field, np.tile(self.widths / 2, 2), unknowns)
 
     def on(self, widths: Array) -> Loop:
-        return Loop(self.field, widths, np.append(self.at(node_times(widths)), self.unknowns[-2:]))
+        return Loop(self.field, widths, np.append(self.at(node_times(widths)), self.shared))
 
     def remeshed(self) -> Loop:
         """On a mesh that gives every interval the same defect, unless this mesh is nearly as good."""
@@ -153,7 +161,7 @@ class Loop:
     def condense(self, forcing: Array | float = 0.0) -> Array:
         """For each interval, the Newton update of its nodes as a matrix.
 
-        The columns multiply the updates of its left end, the log-period and the parameter, and then 1.
+        The columns multiply the updates of its left end, the log-period and the parameters, and then 1.
         """
         count, n = len(self.widths), self.field.dimension
         velocity, jacobian = self.field.linearise(self.points(_VALUES @ self.nodes))
@@ -161,24 +169,28 @@ class Loop:
         velocity, jacobian = durations * velocity, durations[..., None] * jacobian
         blocks = _SLOPES[:, None, :, None] * np.eye(n)[:, None] - _VALUES[:, None, :, None] * jacobian[..., None, :n]
         blocks = blocks.reshape(count, DEGREE * n, -1)
-        columns = np.stack([velocity, jacobian[..., n], velocity - _SLOPES @ self.nodes + forcing], axis=-1)
-        sides = np.concatenate([-blocks[..., :n], columns.reshape(count, -1, 3)], axis=-1)
+        defect = velocity - _SLOPES @ self.nodes + forcing
+        columns = np.concatenate([velocity[..., None], jacobian[..., n:], defect[..., None]], axis=-1)
+        sides = np.concatenate([-blocks[..., :n], columns.reshape(count, DEGREE * n, -1)], axis=-1)
         return np.linalg.solve(blocks[..., n:], sides)
 
-    def solve(self, rows: Array, targets: Array, forcing: Array | float = 0.0) -> tuple[Array, Array]:
-        """The Newton update with rows·update = targets, and the tangent with rows·tangent = (0, 1)."""
-        count, n, updates = len(self.widths), self.field.dimension, self.condense(forcing)
+    def solve(self, rows: Array, drift: float, forcing: Array | float = 0.0) -> Array:
+        """The Newton update with rows·update = (drift, 0, …); then, for each later row, the tangent that only it sees.
+
+        There are as many rows as `shared` unknowns.
+        """
+        count, n, m, updates = len(self.widths), self.field.dimension, len(rows), self.condense(forcing)
         own, last = np.arange(count), updates[:, -n:]
-        blocks = np.zeros((count, n, 2 * n + 4))
+        blocks = np.zeros((count, n, 2 * n + 2 * m))
         blocks[..., :n], blocks[..., n : 2 * n] = last[..., :n], -np.eye(n)
-        blocks[..., 2 * n : -1] = last[..., n:] * [1, 1, -1]
-        reduced = rows[:, :-2].reshape(2, count, -1).swapaxes(0, 1) @ updates
-        totals = reduced[..., n:].sum(axis=0)
-        corner = np.column_stack([rows[:, -2:] + totals[:, :2], targets - totals[:, 2], [0, 1]])
+        blocks[..., 2 * n : 2 * n + m], blocks[..., 2 * n + m] = last[..., n:-1], -last[..., -1]
+        reduced = rows[:, :-m].reshape(m, count, -1).swapaxes(0, 1) @ updates
+        totals, targets = reduced[..., n:].sum(axis=0), np.eye(m)
+        targets[:, 0] = drift * targets[:, 0] - totals[:, -1]
+        corner = np.hstack([rows[:, -m:] + totals[:, :-1], targets])
         ends, shared = solve_ring(blocks, reduced[(own + 1) % count, :, :n], corner)
-        nodes = updates[..., :n] @ ends[own - 1] + updates[..., n:] @ np.vstack([shared, [1, 0]])
-        update, tangent = np.vstack([nodes.reshape(-1, 2), shared]).T
-        return update, tangent
+        nodes = updates[..., :n] @ ends[own - 1] + updates[..., n:] @ np.vstack([shared, np.eye(1, m)])
+        return np.vstack([nodes.reshape(-1, m), shared]).T
 
     @cached_property
     def exponents(self) -> Array:

@@ -15,11 +15,8 @@ from enumerator.continuation.field import Array, Box, Field, distinct
 from enumerator.continuation.normal_forms import hopf_modes
 from enumerator.continuation.rest_branches import BRANCH, FOLD, HOPF, Branches, Curves
 
-GENERATIONS = 3  # of families that branch from families; a cascade of period doublings never ends
 FAMILIES = 40  # near a homoclinic orbit to a saddle-focus there are infinitely many
 OFFSET = 0.01  # of a new family's first cycle from its parent
-
-_LIMITS = f"the limits are {FAMILIES} families and {GENERATIONS} successive branchings"
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,9 +46,13 @@ def _corrected(guesses: Iterator[tuple[Loop, Array]], box: Box) -> Iterator[tupl
 
 
 class Families(Curves):
-    def __init__(self, field: Field, box: Box, branches: Branches, least: float, budget: Budget) -> None:
+    def __init__(
+        self, field: Field, box: Box, branches: Branches, least: float, budget: Budget, generations: int
+    ) -> None:
         """No family reaches the range from a parameter below `least`."""
         super().__init__(field, box, budget)
+        self.branches, self._generations = branches, generations
+        self._limits = f"the limits are {FAMILIES} families and {generations} successive branchings"
         self.families: list[Family] = []
         self.unfollowed: list[tuple[str, Array, str]] = []
         """What was not followed, from where, and why."""
@@ -71,7 +72,7 @@ class Families(Curves):
             return
         what, system = "the family of a cycle", Cycles(loop, self.box, self._folds)
         if last or len(self.families) >= FAMILIES:
-            self.unfollowed.append((what, loop.unknowns, "it turned up in the last pass" if last else _LIMITS))
+            self.unfollowed.append((what, loop.unknowns, "it turned up in the last pass" if last else self._limits))
             return
         try:
             self._record(None, follow_both_ways(system, *system.pin(loop.unknowns), self.budget), 0)
@@ -85,8 +86,8 @@ class Families(Curves):
             failure = None
             if not self.box.low[0] <= loop.parameter <= self.box.high[0] or self._known(loop):
                 continue
-            if generation > GENERATIONS or len(self.families) >= FAMILIES:
-                failure = _LIMITS
+            if generation > self._generations or len(self.families) >= FAMILIES:
+                failure = self._limits
                 break
             path = follow(Cycles(loop, self.box, self._folds), loop.unknowns, tangent, self.budget)
             self._record(origin, [path], generation)
@@ -155,7 +156,7 @@ class Families(Curves):
         system = Cycles(parent, self.box)
         # The equations are singular here, so the response to any forcing is the new family's direction.
         forcing = np.random.default_rng(0).normal(size=(len(parent.widths), DEGREE, self.field.dimension))
-        direction = system.newton(parent.unknowns, along.unknowns * system.scales**2, forcing)[0]
+        direction = system.solve(parent.unknowns, along.unknowns * system.scales**2, forcing=forcing)[0]
         direction *= OFFSET * min(1, parent.amplitude) / system.norm(direction)
         for side in (1,) if event.kind == PERIOD_DOUBLING else (1, -1):
             yield Loop(self.field, parent.widths, parent.unknowns + side * direction), side * direction

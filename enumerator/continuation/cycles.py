@@ -8,11 +8,11 @@ from functools import cached_property
 
 import numpy as np
 
-from enumerator.continuation.arclength import Diverged, Equations, Event, Step, find_root
+from enumerator.continuation.arclength import ITERATIONS, Diverged, Equations, Event, Step, find_root
 from enumerator.continuation.collocation import DEGREE, Loop
 from enumerator.continuation.field import Array, Box
 from enumerator.continuation.normal_forms import eigenvector, fold_coefficients, state_jacobian
-from enumerator.continuation.rest_branches import BRANCH, HOPF, RestPoints
+from enumerator.continuation.rest_branches import BRANCH, HOPF
 from enumerator.continuation.stability import crossings
 
 CYCLE_FOLD, PERIOD_DOUBLING, TORUS = "cycle-fold", "period-doubling", "torus"
@@ -27,9 +27,44 @@ LAST_STEP = 1e-4  # in the parameter, to where a doubled family ends; a cubic th
 LARGEST_EXPONENT = 23.0  # past a multiplier of 1e10, rounding hides whether the others cross the unit circle
 
 
-@dataclass(eq=False)
-class Cycles(Equations):
+class OnMesh(Equations):
     """Cycles on the mesh of `reference`, and in phase with it."""
+
+    def __init__(self, reference: Loop, box: Box) -> None:
+        self.reference, self.box, self._latest = reference, box, reference
+        weights = np.repeat(np.sqrt(reference.widths / DEGREE), DEGREE * reference.field.dimension)
+        self.scales = np.concatenate([weights / max(1, reference.amplitude / 2), [1], 1 / box.width])
+        slopes = reference.slopes
+        self._phase = np.append(slopes / np.linalg.norm(slopes), 0 * reference.shared)
+        self.tolerance = 1e-6 * min(1, 100 * reference.amplitude)
+
+    def loop(self, point: Array) -> Loop:
+        """The last one is kept, with its multipliers."""
+        if point is not self._latest.unknowns:
+            self._latest = Loop(self.reference.field, self.reference.widths, point)
+        return self._latest
+
+    def solve(self, point: Array, *rows: Array, forcing: Array | float = 0.0) -> Array:
+        """The Newton update that keeps the phase and is normal to the rows; then a tangent for each row."""
+        drift = self._phase @ (self.reference.unknowns - point)
+        return self.loop(point).solve(np.array([self._phase, *rows]), drift, forcing)
+
+    def signature(self, point: Array) -> Array:
+        loop = self.loop(point)
+        return np.append(loop.mean, loop.shared * self.scales[-len(loop.shared) :])
+
+    def strain(self, step: Step) -> float:
+        start, end = self.loop(step.start), self.loop(step.end)
+        # A step through zero amplitude would come back along the same family, half a period out of phase.
+        shrinking = 1 - np.vdot(start.states - start.mean, end.states - end.mean) / (
+            np.linalg.norm(start.states - start.mean) ** 2
+        )
+        return float(max(shrinking / 0.6, abs(end.shared[0] - start.shared[0]) / 0.4))
+
+
+@dataclass(eq=False)
+class Cycles(OnMesh):
+    """A family in one parameter."""
 
     reference: Loop
     box: Box
@@ -43,35 +78,17 @@ class Cycles(Equations):
     stride = 1 / 10
 
     def __post_init__(self) -> None:
-        loop = self.reference
-        weights = np.repeat(np.sqrt(loop.widths / DEGREE), DEGREE * loop.field.dimension)
-        self.scales = np.append(weights / max(1, loop.amplitude / 2), [1, 1 / self.box.width[0]])
-        self._phase = np.append(loop.slopes / np.linalg.norm(loop.slopes), [0, 0])
-        self._latest = loop
-        self.tolerance = 1e-6 * min(1, 100 * loop.amplitude)
+        super().__init__(self.reference, self.box)
 
-    def loop(self, point: Array) -> Loop:
-        """The last one is kept, with its multipliers."""
-        if point is not self._latest.unknowns:
-            self._latest = replace(self.reference, unknowns=point)
-        return self._latest
-
-    def newton(self, point: Array, border: Array, forcing: Array | float = 0.0) -> tuple[Array, Array]:
-        drift = self._phase @ (self.reference.unknowns - point)
-        return self.loop(point).solve(np.array([self._phase, border]), np.array([drift, 0]), forcing)
-
-    def signature(self, point: Array) -> Array:
-        return np.append(self.loop(point).mean, point[-2:] * self.scales[-2:])
+    def newton(self, point: Array, border: Array) -> tuple[Array, Array]:
+        update, tangent = self.solve(point, border)
+        return update, tangent
 
     def strain(self, step: Step) -> float:
-        start, end = self.loop(step.start), self.loop(step.end)
-        # A step through zero amplitude would come back along the same family, half a period out of phase.
-        shrinking = 1 - np.vdot(start.states - start.mean, end.states - end.mean) / (
-            np.linalg.norm(start.states - start.mean) ** 2
-        )
+        shape = super().strain(step)
         # Multipliers near the unit circle should move slowly, but beside a saddle they cannot be made to.
-        drift = abs(np.tanh(end.exponents.real) - np.tanh(self._start_exponents.real)).max()
-        return float(max(shrinking / 0.6, abs(step.end[-2] - step.start[-2]) / 0.4, min(drift / 0.5, 0.99)))
+        drift = abs(np.tanh(self.loop(step.end).exponents.real) - np.tanh(self._start_exponents.real)).max()
+        return float(max(shape, min(drift / 0.5, 0.99)))
 
     def renewed(self, point: Array, tangent: Array) -> tuple[Cycles, Array, Array]:
         old = self.loop(point)
@@ -120,12 +137,12 @@ class Cycles(Equations):
     def _bifurcations(self, step: Step, before: Array, after: Array) -> Iterator[Event]:
         """A very unstable multiplier can pass from below −1 to above 1 within a step, so counting is not enough."""
         legible = max(before[0].real, after[0].real) < LARGEST_EXPONENT
-        doubles, crosses = (legible and _gap(before, at) * _gap(after, at) < 0 for at in (-1, 1))
+        doubles, crosses = (legible and multiplier_gap(before, at) * multiplier_gap(after, at) < 0 for at in (-1, 1))
         # Beside a Hopf point one multiplier is 1 but for rounding, and its crossings mean nothing.
         if max(abs(before).min(), abs(after).min()) > 1e-6 and (event := self._at_one(step, crosses, legible)):
             yield event
         if doubles:
-            yield Event(step, step.locate(lambda point: _gap(self._exponents(point), -1)), PERIOD_DOUBLING)
+            yield Event(step, step.locate(lambda point: multiplier_gap(self._exponents(point), -1)), PERIOD_DOUBLING)
         counts = [int((exponents.real > 0).sum()) for exponents in (before, after)]
         if legible and abs(counts[1] - counts[0]) > doubles + crosses:
             for position, angle in crossings(step, self._exponents, *counts):
@@ -139,7 +156,7 @@ class Cycles(Equations):
         # Where the parameter all but stands still, rounding moves and invents turns.
         moves = np.ptp(step.at(np.array([0, 0.5, 1]))[:, -1]) > SETTLED * self.box.unit[0]
         if crosses and turn is None:
-            position = step.locate(lambda point: _gap(self._exponents(point), 1))
+            position = step.locate(lambda point: multiplier_gap(self._exponents(point), 1))
             return Event(step, position, BRANCH if moves else CYCLE_FOLD)
         if turn is None or not (crosses or moves):
             return None
@@ -159,7 +176,7 @@ class Cycles(Equations):
         if not earlier:
             return None
         log_periods, values = np.array([*self.history[earlier[-1] :], loop.unknowns[-2:]]).T
-        if np.ptp(values) < SETTLED * self.box.unit[0] and saddle_on(loop, self.box) is not None:
+        if np.ptp(values) < SETTLED * self.box.unit[0] and saddle_on(loop) is not None:
             return HOMOCLINIC
         if ghosts := ghosts_on(loop, self.folds, self.box):
             passage = sum(_passage_time(loop, fold, values) for fold in ghosts)
@@ -168,20 +185,24 @@ class Cycles(Equations):
         return None
 
 
-def _gap(exponents: Array, value: int) -> float:
+def multiplier_gap(exponents: Array, value: int) -> float:
     """Changes sign where a real multiplier passes `value`."""
     return float(np.prod(np.exp(exponents) - value).real)
 
 
-def saddle_on(loop: Loop, box: Box) -> Array | None:
+def saddle_on(loop: Loop) -> Array | None:
     """The rest point that the cycle all but touches."""
-    points = loop.points(loop.states)
-    slowest = points[abs(loop.field(points)).max(axis=1).argmin()]
-    try:
-        saddle = RestPoints(loop.field, box).pin(slowest)[0]
-    except Diverged:
-        return None
-    return saddle if np.linalg.norm(saddle - slowest) < loop.amplitude / 50 else None
+    slowest, n = loop.points(loop.states[loop.speeds.argmin()]), loop.field.dimension
+    saddle = slowest.copy()
+    for _ in range(ITERATIONS):
+        velocity, jacobian = loop.field.linearise(saddle)
+        update = np.linalg.lstsq(jacobian[:, :n], -velocity)[0]
+        saddle[:n] += update
+        if not np.linalg.norm(saddle - slowest) < loop.amplitude / 50:
+            return None
+        if abs(update).max() < Equations.tolerance:
+            return saddle
+    return None
 
 
 def ghosts_on(loop: Loop, folds: Sequence[Array], box: Box) -> list[Array]:

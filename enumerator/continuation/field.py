@@ -25,6 +25,8 @@ class Velocity(Protocol):
 
 
 class Field(Velocity, Protocol):
+    parameters: int
+
     def linearise(self, points: Array) -> tuple[Array, Array]:
         """f, and its Jacobian with a column for each state variable and each parameter."""
 
@@ -104,6 +106,13 @@ def distinct(items: Iterable[Item], same: Callable[[Item, Item], bool]) -> list[
         if not any(same(item, other) for other in kept):
             kept.append(item)
     return kept
+
+
+def polyline_distance(points: Array, corners: Array) -> Array:
+    """From each point to the straight lines that join the corners in order."""
+    edges, offsets = np.diff(corners, axis=0), points[:, None] - corners[:-1]
+    along = np.clip((offsets * edges).sum(axis=-1) / ((edges**2).sum(axis=-1) + 1e-300), 0, 1)
+    return np.asarray(np.linalg.norm(offsets - along[..., None] * edges, axis=-1).min(axis=1))
 
 
 def index_sum(spectra: Array) -> int | None:

@@ -1,4 +1,4 @@
-"""The linear system of a Newton step on a cycle: a ring of blocks, with two more unknowns and equations.
+"""The linear system of a Newton step on a cycle: a ring of blocks, with a few more unknowns and equations.
 
 Block k says Aₖxₖ₋₁ + Bₖxₖ + Cₖs = rₖ, with indices taken round the ring. The border says Σₖ Wₖxₖ + Ds = t.
 Orthogonal cyclic reduction solves it in linear time, and is stable however unstable the cycle is (Wright, 1992).
@@ -31,19 +31,20 @@ def solve_ring(blocks: Array, weights: Array, corner: Array) -> tuple[Array, Arr
     weights[own] -= carried[..., n : 2 * n]
     halved = np.concatenate([pairs[:, n:, n:], blocks[paired:]])
     outer, s = solve_ring(halved, weights, corner - carried[..., 2 * n :].sum(axis=0))
-    known = shared[..., :n] @ outer[own - 1] + shared[..., n : 2 * n] @ outer[own] + shared[..., 2 * n : 2 * n + 2] @ s
+    sides = 2 * n + len(corner)
+    known = shared[..., :n] @ outer[own - 1] + shared[..., n : 2 * n] @ outer[own] + shared[..., 2 * n : sides] @ s
     x = np.empty((count, n, s.shape[1]))
-    x[kept], x[0:paired:2] = outer, shared[..., 2 * n + 2 :] - known
+    x[kept], x[0:paired:2] = outer, shared[..., sides:] - known
     return x, s
 
 
 def _solve_densely(blocks: Array, weights: Array, corner: Array) -> tuple[Array, Array]:
     count, n, _ = blocks.shape
-    own, size = np.arange(count), count * n
+    own, size, m = np.arange(count), count * n, len(corner)
     ring = np.zeros((count, n, count, n))
     ring[own, :, own - 1], ring[own, :, own] = blocks[..., :n], blocks[..., n : 2 * n]
-    table = np.empty((size + 2, size + corner.shape[1]))
+    table = np.empty((size + m, size + corner.shape[1]))
     table[:size, :size], table[:size, size:] = ring.reshape(size, size), blocks[..., 2 * n :].reshape(size, -1)
-    table[size:, :size], table[size:, size:] = weights.swapaxes(0, 1).reshape(2, size), corner
-    solution = np.linalg.solve(table[:, : size + 2], table[:, size + 2 :])
+    table[size:, :size], table[size:, size:] = weights.swapaxes(0, 1).reshape(m, size), corner
+    solution = np.linalg.solve(table[:, : size + m], table[:, size + m :])
     return solution[:size].reshape(count, n, -1), solution[size:]

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
+import numpy as np
+
 from enumerator.budget import Budget
 from enumerator.continuation.arclength import LOST, Path
 from enumerator.continuation.attractors import UNSETTLED, Landscape
@@ -12,6 +14,7 @@ from enumerator.dynamics.simplices import Strategies
 
 LOCAL_TOLERANCE = 1e-8  # of a bifurcation of rest points, in units of `Box.unit`
 CYCLE_TOLERANCE = 1e-6  # of a bifurcation of cycles
+CURVE_SAMPLES = np.arange(1, 9) / 8  # of each step, so that straight lines between them keep close to the curve
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,18 @@ class Bifurcation:
     """`supercritical`, `subcritical` or `degenerate`, for a Hopf point."""
     period: float | None = None
     """Of the cycle that bifurcates, if it is finite."""
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    kind: str
+    """`fold`, `hopf`, `branch`, `homoclinic`, `cycle-fold` or `period-doubling`."""
+    ends: tuple[str, str]
+    """Each is `range`, `closed`, `lost`, or the kind of point or curve that it runs into."""
+    values: Array
+    """A row of both parameters' values for each point."""
+    subcritical: Array
+    """For each segment between two points, whether it consists of subcritical Hopf points."""
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,7 @@ class Boltzmann:
     def __init__(self, simplices: Simplices, coefficients: Array, exponents: Array, exploration: float = 1.0) -> None:
         self.simplices, self.coefficients, self.exponents = simplices, coefficients, exponents
         self.exploration = exploration
-        self.dimension = simplices.dimension
+        self.dimension, self.parameters = simplices.dimension, exponents.shape[1]
         self.player_rates = np.ones(len(simplices.shape))
         """Where every parameter is 1."""
         self._played = simplices.played[:, simplices.free]

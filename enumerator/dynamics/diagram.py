@@ -39,6 +39,7 @@ SLICES = 24  # parameter values at which rest points are sought if there is no p
 SIMULATED_SHARE = 3  # trajectories are run at one slice in this many, and within every interval
 STARTS = 16  # trajectories at each such value
 PASSES = 4  # of simulating within the intervals that the previous pass's cycles made
+GENERATIONS = 3  # of families that branch from families; a cascade of period doublings never ends
 SLOW_ZONE = 0.02  # of the range; this near a bifurcation, trajectories may be too slow to settle
 
 
@@ -111,10 +112,15 @@ class Diagram:
 
 
 def bifurcation_diagram(model: Model, budget: Budget, equilibria: Equilibria | None = None) -> Diagram:
+    return diagram_and_families(model, budget, equilibria, model.ranges[0].steps or SLICES, GENERATIONS)[0]
+
+
+def diagram_and_families(
+    model: Model, budget: Budget, equilibria: Equilibria | None, slices: int, generations: int
+) -> tuple[Diagram, Families]:
     (varied,) = model.ranges
-    slices = varied.steps or SLICES
     branches, unproved = all_branches(model, slices, budget, equilibria)
-    families = Families(model.field, model.box, branches, least_value(model), budget)
+    families = Families(model.field, model.box, branches, _least_value(model), budget, generations)
     starts = model.field.sample(STARTS, np.random.default_rng(0))
     landscapes: dict[float, Landscape] = {}
     extra = list(model.box.grid(max(2, slices // SIMULATED_SHARE))[:, 0])
@@ -132,7 +138,7 @@ def bifurcation_diagram(model: Model, budget: Budget, equilibria: Equilibria | N
     edges = model.box.shares(np.array([point.at[varied.name] for point in points]))
     clear = [value for value in extra if (abs(edges - model.box.shares(np.array([value]))) > SLOW_ZONE).all()]
     checked = [landscapes[value] for value in sorted({*(inside(*ends) for ends in bounds), *clear})]
-    return Diagram(
+    diagram = Diagram(
         model.game,
         varied,
         points,
@@ -143,9 +149,10 @@ def bifurcation_diagram(model: Model, budget: Budget, equilibria: Equilibria | N
         unproved,
         model.logarithmic,
     )
+    return diagram, families
 
 
-def least_value(model: Model) -> float:
+def _least_value(model: Model) -> float:
     """How far below the range cycles are sought. A setting is positive, and may be singular at 0."""
     return float(model.box.low[0] / 4) if is_setting(model.game, model.names[0]) else -np.inf
 
@@ -175,7 +182,7 @@ def _of_cycles(model: Model, events: list[Event], folds: list[Array]) -> Iterato
         loop = loop_of(event, event.point)
         if event.kind == SNIC:
             yield place(model, SNIC, ghosts_on(loop, folds, model.box)[0], LOCAL_TOLERANCE)
-        elif event.kind == HOMOCLINIC and (saddle := saddle_on(loop, model.box)) is not None:
+        elif event.kind == HOMOCLINIC and (saddle := saddle_on(loop)) is not None:
             yield place(model, HOMOCLINIC, saddle, CYCLE_TOLERANCE)
         elif event.kind not in (RANGE, CLOSED, HOPF):
             point = place(model, event.kind, loop.points(loop.mean), CYCLE_TOLERANCE)

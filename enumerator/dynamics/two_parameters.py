@@ -1,45 +1,24 @@
-"""The bifurcation diagram in two parameters: curves of bifurcations, and the special points on them."""
+"""The bifurcation diagram in two parameters: curves of bifurcations, their special points, and the regions between."""
 
-from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from enumerator.budget import Budget
-from enumerator.continuation.arclength import Diverged, Event, Path, between, follow, follow_both_ways, in_sequence
-from enumerator.continuation.bifurcation_curves import (
-    BOGDANOV_TAKENS,
-    CUSP,
-    GENERALIZED_HOPF,
-    BranchPoints,
-    Defining,
-    Folds,
-    Hopfs,
-)
-from enumerator.continuation.field import Array
-from enumerator.continuation.normal_forms import hopf_modes
-from enumerator.continuation.rest_branches import BRANCH, FOLD, HOPF
-from enumerator.dynamics.all_branches import all_branches
-from enumerator.dynamics.bifurcations import LOCAL_TOLERANCE, Bifurcation, Loss, losses, ordered, overtime, place
+from enumerator.dynamics.bifurcations import Bifurcation, Curve, Loss, overtime
+from enumerator.dynamics.cycle_curves import CycleCurves
+from enumerator.dynamics.diagram import Diagram, diagram_and_families
 from enumerator.dynamics.model import Model
+from enumerator.dynamics.plane_regimes import PlaneRegime, missing_lines, regimes
+from enumerator.dynamics.rest_curves import SLICES, RestCurves
 from enumerator.dynamics.rest_points import Equilibria
 from enumerator.game.game import Game
 from enumerator.game.ranges import Range
 
 LINES = 7  # across each parameter's range, unless it gives STEPS; a curve is found where it crosses one
-SLICES = 8  # on each line, at which rest points are sought
-
-
-@dataclass(frozen=True, eq=False)
-class Curve:
-    kind: str
-    """`fold`, `hopf` or `branch`."""
-    ends: tuple[str, str]
-    """Each is `range`, `closed`, `lost` or `bogdanov-takens`."""
-    values: Array
-    """A row of both parameters' values for each point."""
-    subcritical: Array
-    """For each segment between two points, whether it consists of subcritical Hopf points."""
+CYCLE_SHARE = 3  # cycles are followed on one upright line in this many, and on every level line of a region
+PASSES = 4  # of adding level lines for the curves that the previous pass found
+GENERATIONS = 1  # of families that branch from families, on each line
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +27,7 @@ class TwoParameterDiagram:
     varied: tuple[Range, ...]
     points: tuple[Bifurcation, ...]
     curves: tuple[Curve, ...]
+    regions: tuple[PlaneRegime, ...]
     undecided: tuple[Loss, ...]
     logarithmic: tuple[str, ...]
     """The varied names whose axes are logarithmic."""
@@ -62,108 +42,40 @@ class TwoParameterDiagram:
 
 
 def bifurcation_plane(model: Model, budget: Budget, equilibria: Equilibria | None = None) -> TwoParameterDiagram:
-    atlas, game, varied = _Atlas(model, budget, equilibria), model.game, model.ranges
-    lines = [(k, value) for k in (1, 0) for value in model.box.side(k).grid(varied[k].steps or LINES)[:, 0]]
-    for fixed, value in budget.track("Following curves", lines):
+    grids = [model.box.side(k).grid(varied.steps or LINES)[:, 0].tolist() for k, varied in enumerate(model.ranges)]
+    of_rest_points = RestCurves(model, budget, equilibria)
+    for fixed, value in budget.track("Following curves", [(k, value) for k in (1, 0) for value in grids[k]]):
         if budget.remaining > 0:
-            atlas.cross(fixed, value)
-    for event in atlas.special:
-        if event.kind == BOGDANOV_TAKENS:
-            atlas.leave(_core(event))
-    points = ordered(_special(model, event) for event in atlas.special)
+            of_rest_points.cross(fixed, value)
+    of_cycles = CycleCurves(model, of_rest_points.finish(), budget)
+    lost: list[Loss] = []
+
+    def cross(fixed: int, value: float) -> Diagram:
+        diagram, families = diagram_and_families(model.section(fixed, value), budget, equilibria, SLICES, GENERATIONS)
+        of_rest_points.include(fixed, value, families.branches)
+        of_cycles.cross(fixed, value, families)
+        line = {model.names[fixed]: value}
+        for loss in (loss for loss in diagram.undecided if loss.at):
+            lost.append(replace(loss, at={name: {**line, **loss.at}[name] for name in model.names}))
+        return diagram
+
+    for value in grids[0][1::CYCLE_SHARE]:
+        if budget.remaining > 0:
+            cross(0, value)
+    lines: dict[float, Diagram] = {}
+    for _ in range(PASSES):
+        places = [np.array([*point.at.values()]) for point in of_cycles.special]
+        curves = [curve.values for curve in (*of_rest_points.curves, *of_cycles.curves)]
+        for value in budget.track("Describing regions", missing_lines(model.box, curves, places, [*lines])):
+            if budget.remaining > 0:
+                lines[value] = cross(1, value)
+    found = (*of_rest_points.curves, *of_cycles.curves)
     return TwoParameterDiagram(
-        game, tuple(varied), points, tuple(atlas.curves), (*atlas.lost, *overtime(budget)), model.logarithmic
+        model.game,
+        model.ranges,
+        of_rest_points.finish(),
+        found,
+        tuple(regimes(model.box, model.names, [curve.values for curve in found], lines)),
+        (*of_rest_points.lost, *of_cycles.lost, *lost, *overtime(budget)),
+        model.logarithmic,
     )
-
-
-class _Atlas:
-    def __init__(self, model: Model, budget: Budget, equilibria: Equilibria | None) -> None:
-        self.model, self.budget, self.equilibria = model, budget, equilibria
-        self.curves: list[Curve] = []
-        self.special: list[Event] = []
-        self.lost: list[Loss] = []
-        self._scales = np.append(np.ones(model.field.dimension), 1 / model.box.width)
-        self._followed: list[tuple[str, list[Path]]] = []
-
-    def cross(self, fixed: int, value: float) -> None:
-        """Follow the curves that cross the line on which one parameter has this value."""
-        field, box = self.model.field, self.model.box
-        branches, _ = all_branches(self.model.section(fixed, value), SLICES, self.budget, self.equilibria)
-
-        def embed(point: Array) -> Array:
-            return np.insert(point, field.dimension + fixed, value)
-
-        self.lost += losses("a branch of rest points", branches.curves, lambda end: self.model.values(embed(end)))
-        for event in branches.bifurcations:
-            if self._known(event.kind, point := embed(event.point), fixed):
-                continue
-            if event.kind == HOPF:
-                self._follow(Hopfs(field, box, point, hopf_modes(field, point)[0] ** 2), fixed - 2)
-            elif event.kind == FOLD:
-                self._follow(Folds(field, box, point), fixed - 2)
-            else:
-                self._follow(BranchPoints(field, box, point, 1 - fixed), fixed - 2)
-
-    def leave(self, point: Array) -> None:
-        """Follow the Hopf curve from a Bogdanov–Takens point, in case it is too short to cross any line."""
-        ends = [path.events[-1] for _, paths in self._followed for path in paths if path.end == BOGDANOV_TAKENS]
-        if not any(self._close(point, _core(end)) for end in ends):
-            self._follow(Hopfs(self.model.field, self.model.box, point, 1e-6), -3, BOGDANOV_TAKENS)
-
-    def _follow(self, system: Defining, pinned: int, origin: str | None = None) -> None:
-        what = f"a curve of {system.kind} points"
-        try:
-            start = system.pin(system.guess, pinned)
-        except Diverged as failure:
-            self.lost.append(Loss(what, self.model.values(system.guess), str(failure)))
-            return
-        paths = [follow(system, *start, self.budget)] if origin else follow_both_ways(system, *start, self.budget)
-        self._followed.append((system.kind, paths))
-        self.lost += losses(what, [paths], self.model.values)
-        if in_sequence(paths):
-            self.curves.append(_curve(self.model, system.kind, paths, origin))
-        for event in (event for path in paths for event in path.events):
-            if event.kind in (CUSP, BOGDANOV_TAKENS, GENERALIZED_HOPF, BRANCH) and not any(
-                event.kind == other.kind and self._close(_core(event), _core(other)) for other in self.special
-            ):
-                self.special.append(event)
-
-    def _known(self, kind: str, point: Array, fixed: int) -> bool:
-        """Whether a curve already followed passes through a point of the line on which `fixed` is constant."""
-        target, axis = point * self._scales, fixed - 2
-        for piece in (p for own, paths in self._followed if own == kind for p in in_sequence(paths)):
-            system = piece.step.system
-            start, end = map(system.signature, piece.ends)
-            if between(start, target, end) or np.linalg.norm(start - target) < 1e-6:
-                guess = piece.at(float(np.linalg.norm(target - start) / np.linalg.norm(end - start)))
-                guess[axis] = point[axis]
-                with suppress(Diverged):
-                    guess = system.pin(guess, axis)[0]
-                if np.linalg.norm(system.signature(guess) - target) < 1e-4:
-                    return True
-        return False
-
-    def _close(self, point: Array, other: Array) -> bool:
-        return bool(np.linalg.norm((point - other) * self._scales) < 1e-4)
-
-
-def _core(event: Event) -> Array:
-    assert isinstance(event.step.system, Defining)
-    return event.step.system.rest_point(event.point)
-
-
-def _special(model: Model, event: Event) -> Bifurcation:
-    point = place(model, event.kind, _core(event), LOCAL_TOLERANCE)
-    if event.kind == GENERALIZED_HOPF:
-        return replace(point, frequency=float(np.sqrt(event.point[-3])) * model.rate)
-    return point
-
-
-def _curve(model: Model, kind: str, paths: list[Path], origin: str | None) -> Curve:
-    pieces = in_sequence(paths)
-    values = np.vstack([pieces[0].ends[0], *(piece.at(np.array([0.5, 1])) for piece in pieces)])[:, -2:]
-    subcritical = [
-        isinstance(system := piece.step.system, Hopfs) and system.lyapunov(piece.at(0.5)) > 0 for piece in pieces
-    ]
-    ends = origin or paths[0].end, paths[-1].end
-    return Curve(kind, ends, values.clip(model.box.low, model.box.high), np.repeat(subcritical, 2))

@@ -9,8 +9,10 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from enumerator.algebra.enclosures import hull
+
 # Gains lie in [-1, 1], and each bisection adds a rounding error below 2⁻⁵³ to them.
-_MARGIN = 1e-12
+_ERROR = 1e-12
 # When to give up: after this many halvings of every direction, or at this many floats.
 _ROUNDS = 10
 _FLOATS = 4_000_000
@@ -20,7 +22,8 @@ def excluded(gains: NDArray[np.float64]) -> bool:
     """Whether some gain is proved positive at every profile. After the gains' axis comes one for each player."""
     parts = gains[None]
     for player, corner in _bisections(gains.shape[1:]) * _ROUNDS:
-        parts = parts[~(parts.reshape(*parts.shape[:2], -1).min(axis=2) > _MARGIN).any(axis=1)]
+        ranges = hull(parts.reshape(*parts.shape[:2], -1), 2, _ERROR)
+        parts = parts[~(ranges.low > 0).any(axis=1)]
         if not 0 < parts.size <= _FLOATS:
             break
         parts = _halves(parts, player + 2, corner)

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 from collections import Counter
 from math import cos, pi
 
@@ -16,6 +17,11 @@ from tests.dynamics.direct import sloping_arrays, sloping_game
 
 BATTLE = direct.game_of((2, 2), lambda i, j: [(3, 2), (2, 3)][i] if i == j else (0, 0))
 SHAPLEY = direct.arrays_of((3, 3), lambda i, j: (i == j, j == (i + 1) % 3))
+DOUBLING = enumerator.from_arrays(
+    [[[5, 1], [2, 1]], [["p", 5], [9, 5]]],
+    [[[10, 0], [9, 1]], [[7, 4], [7, 8]]],
+    [[[8, "5-p"], [5, 0]], [[7, 0], [7, 3]]],
+)
 
 
 def places(diagram):
@@ -76,7 +82,7 @@ def test_a_branch_that_is_not_joined_to_the_first_is_found():
 
 
 def test_a_family_goes_on_past_a_fold_at_which_its_multiplier_races_across_the_unit_circle(monkeypatch):
-    monkeypatch.setattr("enumerator.continuation.cycle_families.GENERATIONS", 0)
+    monkeypatch.setattr("enumerator.dynamics.diagram.GENERATIONS", 0)
     monkeypatch.setattr("enumerator.dynamics.diagram.PASSES", 1)
     diagram = enumerator.bifurcate(sloping_game((4, 4), 5), vary="p=-1.01:-0.97", at="tau=6")
     (family,) = diagram.families
@@ -99,15 +105,22 @@ def test_a_period_doubling_has_the_multiplier_minus_one_and_starts_a_family(monk
 
 @pytest.mark.parametrize("vary", ["p=-10:10", "p=-12:-1", "p=-8.2:-7.7"])
 def test_a_period_doubling_is_listed_once_with_the_shorter_period_whichever_family_meets_it(vary):
-    first, second, third = (
-        [[[5, 1], [2, 1]], [["p", 5], [9, 5]]],
-        [[[10, 0], [9, 1]], [[7, 4], [7, 8]]],
-        [[[8, "5-p"], [5, 0]], [[7, 0], [7, 3]]],
-    )
-    diagram = enumerator.bifurcate(enumerator.from_arrays(first, second, third), vary=vary, at="tau=10")
+    diagram = enumerator.bifurcate(DOUBLING, vary=vary, at="tau=10")
     near = [(point.kind, point.at["p"], point.period) for point in diagram.points if point.at["p"] < -7.5]
     assert diagram.complete
     assert near == [("period-doubling", approx(-7.966081, abs=1e-6), approx(2.376726, abs=1e-5))]
+
+
+def test_a_curve_of_period_doublings_bounds_a_region_and_ends_where_one_parameter_finds_them():
+    plane = enumerator.bifurcate(DOUBLING, vary=["p=-8.5:-6.6:2", "tau=6:10:2"])
+    (curve,) = plane.curves
+    assert (curve.kind, sorted(curve.values[[0, -1], 0])) == ("period-doubling", approx([-7.966081, -6.967272]))
+    assert [len(region.regime.cycles) for region in plane.regions] == [1, 2]
+    shown = json.loads(enumerator.show(plane, "json"))
+    rows = list(csv.DictReader(io.StringIO(enumerator.show(plane, "csv"))))
+    assert [region["at"]["tau"] for region in shown["regions"]] == [
+        float(row["tau"]) for row in rows if row["kind"] == "rest-point"
+    ]
 
 
 def test_a_game_in_which_nothing_matters_has_no_bifurcation():

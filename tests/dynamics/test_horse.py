@@ -2,6 +2,7 @@
 
 from functools import cache
 
+import numpy as np
 import pytest
 from pytest import approx
 
@@ -79,12 +80,43 @@ def test_the_original_game_has_one_rest_point_which_attracts_everything():
     assert point.stable and result.basins == (1,)
 
 
+@cache
+def plane():
+    return enumerator.bifurcate("horse", vary=["p=2.9:3.4", "tau=1:10"])
+
+
 def test_the_plane_has_a_cusp_a_bogdanov_takens_point_and_a_generalized_hopf_point():
-    plane = enumerator.bifurcate("horse", vary=["p=2.9:3.4", "tau=1:10"])
-    assert plane.complete
-    assert {point.kind: tuple(point.at.values()) for point in plane.points} == {
+    assert plane().complete
+    assert {point.kind: tuple(point.at.values()) for point in plane().points} == {
         "cusp": approx((3.1068511345, 2.7402082812), abs=1e-8),
         "bogdanov-takens": approx((3.1240628147, 3.7661649047), abs=1e-8),
         "generalized-hopf": approx((3.1159363738, 4.0068170646), abs=1e-8),
     }
-    assert sorted(curve.kind for curve in plane.curves) == ["fold", "hopf"]
+    assert sorted(curve.kind for curve in plane().curves) == ["cycle-fold", "fold", "homoclinic", "hopf"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "start", "end", "crossings"),
+    [
+        ("homoclinic", "bogdanov-takens", "snic", {4.5: 3.10105334, 6: 3.07235487}),
+        ("cycle-fold", "generalized-hopf", "homoclinic", {4.5: 3.10105487}),
+    ],
+)
+def test_a_curve_of_cycles_leaves_its_special_point_and_holds_the_reference_values(kind, start, end, crossings):
+    (curve,) = (curve for curve in plane().curves if curve.kind == kind)
+    (origin,) = (point for point in plane().points if point.kind == start)
+    p, tau = curve.values[curve.values[:, 1].argsort()].T
+    assert set(curve.ends) == {start, end} and (p[0], tau[0]) == tuple(origin.at.values())
+    assert np.interp([*crossings], tau, p) == approx([*crossings.values()], abs=5e-7)
+
+
+def test_each_region_of_the_plane_has_the_attractors_that_flow_finds_there():
+    def kinds(rest_points, cycles):
+        return sum(point.stable for point in rest_points), sum(cycle.stable for cycle in cycles)
+
+    found = [kinds(region.regime.rest_points, region.regime.cycles) for region in plane().regions]
+    assert sorted(found) == [(0, 1), (1, 0), (1, 0), (1, 1), (1, 1), (2, 0), (2, 0)]
+    for region, expected in zip(plane().regions, found, strict=True):
+        if region.regime.high - region.regime.low > 1e-3:
+            result = enumerator.flow("horse", at=region.at, samples=100)
+            assert kinds(result.rest_points, result.cycles) == expected

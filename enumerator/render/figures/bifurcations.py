@@ -1,5 +1,6 @@
 """Bifurcation diagrams: probabilities against one parameter, or curves of bifurcations in two."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any
@@ -12,14 +13,24 @@ from matplotlib.ticker import LogFormatter
 from enumerator.continuation.field import Array
 from enumerator.dynamics.bifurcations import Bifurcation
 from enumerator.dynamics.diagram import CycleFamily, Diagram
+from enumerator.dynamics.invariant_sets import RestPoint
 from enumerator.dynamics.two_parameters import TwoParameterDiagram
 from enumerator.game.ranges import Range
+from enumerator.render.document import counted
 from enumerator.render.figures.canvas import COLOURS, new_figure
 from enumerator.render.figures.portrait import entry_label, telling_entries
 from enumerator.render.writers.formulas import to_unicode
 
 _CYCLE = COLOURS[3]
-_CURVES = {"fold": COLOURS[0], "hopf": COLOURS[3], "branch": COLOURS[2]}
+_CURVES = {
+    "fold": COLOURS[0],
+    "hopf": COLOURS[3],
+    "branch": COLOURS[2],
+    "homoclinic": COLOURS[7],
+    "cycle-fold": COLOURS[4],
+    "period-doubling": COLOURS[1],
+}
+_ROOMY = 0.05  # of the axis; a narrower region has its number beside it, on a leader
 _POINTS = {
     "fold": ("fold", "o", COLOURS[5]),
     "branch": ("branch point", "s", COLOURS[2]),
@@ -37,9 +48,9 @@ _POINTS = {
 
 def bifurcation_figure(result: Diagram | TwoParameterDiagram, entries: Sequence[int] = ()) -> Figure:
     if isinstance(result, TwoParameterDiagram):
-        with new_figure(5, 4.4) as figure:
+        with new_figure(5.2, 5.4) as figure:
             _draw_plane(figure.add_subplot(), result)
-            return _with_legend(figure)
+            return _with_legend(figure, _region_key(result))
     entries = entries or telling_entries(result.game, [row for branch in result.branches for row in branch.profiles])
     with new_figure(5.5, 2.4 + 1.5 * len(entries)) as figure:
         panels = figure.subplots(len(entries), sharex=True, squeeze=False)[:, 0]
@@ -110,6 +121,37 @@ def _draw_plane(axes: Axes, plane: TwoParameterDiagram) -> None:
         _mark(axes, point, *point.at.values())
     for side, varied in zip("xy", plane.varied, strict=True):
         _set_axis(axes, side, varied, plane.logarithmic)
+    _number_regions(axes, plane)
+
+
+def _number_regions(axes: Axes, plane: TwoParameterDiagram) -> None:
+    """As in the table."""
+    to_axes, taken = axes.transData + axes.transAxes.inverted(), np.empty((0, 2))
+    for number, region in enumerate(plane.regions, start=1):
+        height = region.at[plane.varied[1].name]
+        left, right = to_axes.transform([(region.regime.low, height), (region.regime.high, height)])
+        place = spot = (left + right) / 2
+        leader = None
+        if right[0] - left[0] < _ROOMY:
+            turns = np.exp(1j * np.pi * np.array([0.1, 1.1, -0.1, 0.9, 0.3, 1.3]))
+            spots = (place + 0.1 * np.column_stack([turns.real, turns.imag])).clip(0.03, 0.97)
+            spot = max(spots, key=lambda own: np.linalg.norm(taken - own, axis=1).min(initial=0.06))
+            leader = {"arrowstyle": "-|>", "color": "0.35", "linewidth": 0.5, "shrinkB": 0, "mutation_scale": 6}
+        taken = np.vstack([taken, spot])
+        axes.annotate(str(number), place, spot, "axes fraction", arrowprops=leader, ha="center", va="center")
+
+
+def _region_key(plane: TwoParameterDiagram) -> str:
+    """A line for each set of attractors, with the regions that have it."""
+    numbers: dict[str, list[str]] = {}
+    for number, region in enumerate(plane.regions, start=1):
+        regime = region.regime
+        nouns = ("stable rest point" if isinstance(own, RestPoint) else "stable cycle" for own in regime.attractors)
+        parts = [counted(count, noun) for noun, count in Counter(nouns).items()]
+        if regime.unsettled:
+            parts.append("chaos" if regime.growth and regime.growth.chaotic else "an unidentified attractor")
+        numbers.setdefault(" and ".join(parts) or "no attractor found", []).append(str(number))
+    return "\n".join(f"Region{'s' * (len(own) > 1)} {', '.join(own)}: {what}" for what, own in numbers.items())
 
 
 def _runs(flags: Array) -> Iterator[tuple[bool, slice]]:

@@ -39,17 +39,7 @@ class DiagramView(View[Diagram]):
         rows = [vars(point) for point in diagram.points]
         for interval in diagram.intervals:
             where = {"at": {name: interval.sample}, "low": interval.low, "high": interval.high}
-            rows += [
-                where | {"kind": "rest-point", "stability": point.stability, "strategies": point.strategies}
-                for point in interval.rest_points
-            ]
-            rows += [
-                where | {"kind": kind, "stability": dynamics.cycle_stability(c), "period": c.period, "strategies": side}
-                for c in interval.cycles
-                for kind, side in (("cycle-low", c.low), ("cycle-high", c.high))
-            ]
-            if interval.growth and interval.growth.chaotic:
-                rows.append(where | {"kind": "chaos", "lyapunov": interval.growth.exponent})
+            rows += _portrait_records(interval, where)
         return _records(diagram, [diagram.varied], ("low", "high", "stability"), rows)
 
     def document(self, limit: int) -> Document:
@@ -58,8 +48,7 @@ class DiagramView(View[Diagram]):
             [
                 str(number),
                 Math(f"{self._bound(interval.low)} < {name} < {self._bound(interval.high)}"),
-                _tally(point.stability for point in interval.rest_points),
-                _tally(map(dynamics.cycle_stability, interval.cycles)),
+                *_tallies(interval),
             ]
             for number, interval in enumerate(diagram.intervals, start=1)
         ]
@@ -86,7 +75,8 @@ class TwoParameterView(View[TwoParameterDiagram]):
             {"kind": c.kind, "ends": c.ends, "values": c.values.tolist(), "subcritical": c.subcritical.tolist()}
             for c in self.result.curves
         ]
-        return _common_json(self.result, self.result.varied) | {"curves": curves}
+        regions = [{"at": region.at, **_portrait_json(region.regime)} for region in self.result.regions]
+        return _common_json(self.result, self.result.varied) | {"curves": curves, "regions": regions}
 
     def records(self) -> Iterator[Sequence[object]]:
         rows = [vars(point) for point in self.result.points] + [
@@ -94,14 +84,24 @@ class TwoParameterView(View[TwoParameterDiagram]):
             for number, curve in enumerate(self.result.curves, start=1)
             for values in curve.values.tolist()
         ]
-        return _records(self.result, self.result.varied, ("curve",), rows)
+        for number, region in enumerate(self.result.regions, start=1):
+            rows += _portrait_records(region.regime, {"at": region.at, "region": number})
+        return _records(self.result, self.result.varied, ("curve",), rows, ("region", "stability"))
 
     def document(self, limit: int) -> Document:
         rows: list[list[Cell]] = [
             [curve.kind, *(_end(curve.ends[k], self._at(curve.values[k])) for k in (0, -1))]
             for curve in self.result.curves
         ]
-        return _document(self.result, self.result.varied, [Table(["Kind", "From", "To"], rows, "Curves")], limit)
+        regions: list[list[Cell]] = [
+            [str(number), place_line(region.at), *_tallies(region.regime), _attractors(self.result.game, region.regime)]
+            for number, region in enumerate(self.result.regions, start=1)
+        ]
+        tables = [
+            Table(["Kind", "From", "To"], rows, "Curves"),
+            Table(["Region", "At", "Rest points", "Cycles", "Attractors"], regions, "Regions"),
+        ]
+        return _document(self.result, self.result.varied, tables, limit)
 
     def _at(self, values: Iterable[float]) -> dict[str, float]:
         return {varied.name: value for varied, value in zip(self.result.varied, values, strict=True)}
@@ -117,11 +117,27 @@ def _common_json(result: Diagram | TwoParameterDiagram, ranges: Sequence[Range])
 
 
 def _interval_json(interval: Regime) -> dict[str, Any]:
-    return {name: value for name, value in vars(interval).items() if name != "growth"} | {
-        **dynamics.growth_json(interval.growth),
-        "rest_points": list(map(dynamics.rest_point_json, interval.rest_points)),
-        "cycles": list(map(dynamics.cycle_json, interval.cycles)),
+    return {"low": interval.low, "high": interval.high, "sample": interval.sample, **_portrait_json(interval)}
+
+
+def _portrait_json(regime: Regime) -> dict[str, Any]:
+    return {
+        "rest_points": list(map(dynamics.rest_point_json, regime.rest_points)),
+        "cycles": list(map(dynamics.cycle_json, regime.cycles)),
+        "unsettled": regime.unsettled,
+        **dynamics.growth_json(regime.growth),
     }
+
+
+def _portrait_records(regime: Regime, where: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    for point in regime.rest_points:
+        yield where | {"kind": "rest-point", "stability": point.stability, "strategies": point.strategies}
+    for cycle in regime.cycles:
+        details = {"stability": dynamics.cycle_stability(cycle), "period": cycle.period}
+        for kind, side in (("cycle-low", cycle.low), ("cycle-high", cycle.high)):
+            yield where | details | {"kind": kind, "strategies": side}
+    if regime.growth and regime.growth.chaotic:
+        yield where | {"kind": "chaos", "lyapunov": regime.growth.exponent}
 
 
 def _loss_record(loss: Loss) -> dict[str, Any]:
@@ -129,10 +145,14 @@ def _loss_record(loss: Loss) -> dict[str, Any]:
 
 
 def _records(
-    result: Diagram | TwoParameterDiagram, ranges: Sequence[Range], own: Sequence[str], rows: list[dict[str, Any]]
+    result: Diagram | TwoParameterDiagram,
+    ranges: Sequence[Range],
+    own: Sequence[str],
+    rows: list[dict[str, Any]],
+    last: Sequence[str] = (),
 ) -> Iterator[Sequence[object]]:
     names, entries = [varied.name for varied in ranges], entry_names(result.game)
-    columns = (*own, *_POINT_COLUMNS, "undecided")
+    columns = (*own, *_POINT_COLUMNS, "undecided", *last)
     yield ["kind", *names, *entries, *columns]
     doubt = [{"kind": "unproved", "at": {}, "undecided": f"more may exist: {result.unproved}"}] * (not result.proved)
     for row in [*rows, *doubt, *map(_loss_record, result.undecided)]:
@@ -192,6 +212,11 @@ def _details(point: Bifurcation) -> str:
         point.period and f"cycle of period {point.period:.6g}",
     ]
     return ", ".join(map(str, filter(None, details)))
+
+
+def _tallies(interval: Regime) -> list[str]:
+    kinds = (point.stability for point in interval.rest_points), map(dynamics.cycle_stability, interval.cycles)
+    return list(map(_tally, kinds))
 
 
 def _tally(kinds: Iterable[str]) -> str:
