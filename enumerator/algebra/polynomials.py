@@ -4,6 +4,7 @@ import copyreg
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from functools import lru_cache, reduce
+from string import digits
 from typing import Any
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
@@ -125,7 +126,7 @@ def write(polynomial: Polynomial) -> str:
 
 
 def write_terms(names: tuple[str, ...], summands: Iterable[Term]) -> str:
-    rates = [index for index, name in enumerate(names) if name in (DELTA, EPSILON)]
+    rates = [index for index, name in enumerate(names) if name.rstrip(digits) in (DELTA, EPSILON)]
 
     def position(term: Term) -> tuple[object, ...]:
         monomial, coefficient = term

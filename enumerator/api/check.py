@@ -1,4 +1,3 @@
-import copyreg
 from pathlib import Path
 from typing import Unpack, get_args
 
@@ -14,11 +13,8 @@ from enumerator.repeated.policy_tables import StateOrder
 from enumerator.repeated.punishment import Forced
 from enumerator.repeated.states import parse_action, parse_state
 from enumerator.repeated.strategies import assign
-from enumerator.repeated.verdicts import Judge
 
 attach(single.Check, CheckView)
-# Its tables hold closures, and are made again when they are first read.
-copyreg.pickle(Judge, lambda judge: (Judge, (judge.repeated, judge.play)))
 
 
 def check(

@@ -121,15 +121,16 @@ def repeated_facts(repeated: RepeatedGame) -> list[tuple[str, Line]]:
 
 def _memory_lines(repeated: RepeatedGame) -> list[Line]:
     """One line, or one for each player if their strategies differ in length or memory."""
-    lines = []
+    lines, in_tree = [], bool(repeated.environment.within_round)
     for player, memory in enumerate(repeated.memories):
         labels = repeated.state_labels(player)
         states = f"{len(labels):,} states" + ", oldest round first" * bool(memory)
         if len(labels) <= _LISTED_STATES:
             states = "states " + (" | " if any(" " in label for label in labels) else " ").join(labels)
-        order = "; own action first" * (repeated.view in ("joint", "count") and memory > repeated.turns)
+        order = "; own action first" * (repeated.view in ("joint", "count") and memory > repeated.turns and not in_tree)
         lines.append(f"{memory or 'none'}; {states}{order}" if labels != ["*"] else "none")
-    if len({(memory, len(repeated.state_labels(p))) for p, memory in enumerate(repeated.memories)}) == 1:
+    sizes = {(memory, len(repeated.state_labels(player))) for player, memory in enumerate(repeated.memories)}
+    if len(sizes) == 1 and not in_tree:
         return [lines[0]]
     return [f"player {number}: {line}" for number, line in enumerate(lines, start=1)]
 

@@ -68,6 +68,10 @@ class Judge:
     def __init__(self, repeated: RepeatedGame, play: Play) -> None:
         self.repeated, self.play = repeated, play
 
+    def __reduce__(self) -> tuple[type["Judge"], tuple[RepeatedGame, Play]]:
+        """The tables hold closures, and are made again when they are first read."""
+        return Judge, (self.repeated, self.play)
+
     def verdicts(self, path: Sequence[int]) -> Verdicts:
         if not all(player.discount.is_constant() for player in self.repeated.players):
             return Verdicts(Verdict(None), Verdict(None), Verdict(None))

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from string import digits
 from weakref import WeakKeyDictionary
 
 from enumerator.algebra.conditions import Condition
@@ -19,9 +20,10 @@ class Threshold:
     patience: Polynomial
     above: bool
     bound: Ratio
+    strict: bool = True
 
     def __str__(self) -> str:
-        return f"{write(self.patience)} {'>' if self.above else '<'} {self.bound}"
+        return f"{write(self.patience)} {'>' if self.above else '<'}{'=' * (not self.strict)} {self.bound}"
 
 
 @dataclass(frozen=True)
@@ -48,19 +50,21 @@ def solved(conditions: tuple[Condition, ...], space: Space) -> Solved:
 
 def _threshold(condition: Condition, space: Space) -> Threshold | None:
     """Write the condition as offset + patience(δ)·slope > 0, with a slope whose sign never changes."""
-    offset = condition.polynomial.subs({DELTA: 0})
+    discounts = [name for name in symbols(condition.polynomial) if name.rstrip(digits) == DELTA]
+    discount = DELTA if DELTA in discounts or len(discounts) != 1 else discounts[0]
+    offset = condition.polynomial.subs({discount: 0})
     unit, pairs = factors(condition.polynomial - offset)
     patience, slope = space.ring.constant(1), space.ring.constant(unit)
     for factor, power in pairs:
-        if symbols(factor) == [DELTA]:
+        if symbols(factor) == [discount]:
             patience *= factor**power
         else:
             slope *= factor**power
-    if patience.is_constant() or DELTA in symbols(slope):
+    if patience.is_constant() or discount in symbols(slope):
         return None
     if patience.coeffs()[-1] < 0:
         patience, slope = -patience, -slope
     with suppress(Undecided):  # the condition itself is reported either way
         if sign := space.sign(slope):
-            return Threshold(patience, sign > 0, Ratio(-offset * sign, slope * sign))
+            return Threshold(patience, sign > 0, Ratio(-offset * sign, slope * sign), condition.relation == ">")
     return None

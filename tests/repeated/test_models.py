@@ -153,6 +153,22 @@ def test_the_patient_limit_agrees_with_a_discount_near_one_on_its_boundaries_too
             assert all(condition.holds(at) for condition in conditions) == near
 
 
+def test_a_boundary_that_is_only_partly_included_is_settled_by_the_other_conditions_or_left_undecided():
+    repeated, budget = prepare_repeated("donation", at="delta=1")
+    space, names = repeated.space(budget), dict(zip(repeated.game.ring.names(), repeated.game.ring.gens(), strict=True))
+    b, c, delta = names["b"], names["c"], names["delta"]
+    borderline = space.positive(b - 2 * c + (1 - delta) * (c - 1))
+    for other, expected in ((c - 1, "b >= 2*c"), (1 - c, "b > 2*c")):
+        assert expected in map(str, space.region([borderline, space.positive(other)]).conditions)
+    with pytest.raises(enumerator.Undecided, match="only a part of the boundary"):
+        space.region([borderline])
+
+
+def test_a_weak_threshold_includes_its_bound():
+    (threshold,) = enumerator.check("donation", "grim", weak=True).domain.solved.thresholds
+    assert str(threshold) == "delta >= c/b"
+
+
 @pytest.mark.parametrize(
     ("command", "game", "options", "message"),
     [

@@ -51,7 +51,8 @@ class ResponsesView(View[Responses]):
                 ]
             )
         table = without_blank_columns(Table(["Player", "Opponent", "Best response", "Tie", "When", "Regions"], rows))
-        notes: list[Line] = ["Where Q-values tie, the lowest-numbered action wins."] * any(e.tied for e in edges)
+        ties_broken = not repeated.weak and any(edge.tied for edge in edges)
+        notes: list[Line] = ["Where Q-values tie, the lowest-numbered action wins."] * ties_broken
         bound = "" if self.result.complete else "at least "
         return Document(
             f"{repeated.game.name}: {bound}{counted(len(edges), 'best-response edge')}",
