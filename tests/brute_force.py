@@ -125,6 +125,9 @@ class World:
     order of those keys.
     """
 
+    within_round = ()
+    """The states that are entered without any time passing."""
+
     def __init__(self, rules, sees, deltas, epsilons=None, error=0, learner="q"):
         self.rules, self.states, self.sees = rules, list(rules), sees
         self.deltas, self.players = list(map(Fraction, deltas)), range(len(deltas))
@@ -164,7 +167,7 @@ class World:
         ]
 
     def discount(self, player, following):
-        return self.deltas[player]
+        return 1 if following in self.within_round else self.deltas[player]
 
     def q_values(self, profile, player):
         """A list of Q-values for each state."""

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, TypeVar
 
 from enumerator.algebra.polynomials import Polynomial
 from enumerator.budget import Budget
@@ -12,6 +12,8 @@ from enumerator.game.states import StochasticGame
 
 if TYPE_CHECKING:
     from enumerator.smt.space import Space
+
+_Key = TypeVar("_Key")
 
 
 def common_outcomes(game: Game) -> list[Outcome]:
@@ -29,7 +31,7 @@ def cooperative_outcome(game: Game, budget: Budget) -> Outcome | None:
     if game.cooperate is not None:
         return game.cooperate
     space = game.space(budget)
-    ranked = {_best(common, space) for common in _common_payoffs(game)} - {None}
+    ranked = {best_for_all(common, space) for common in _common_payoffs(game)} - {None}
     return ranked.pop() if len(ranked) == 1 else None
 
 
@@ -45,8 +47,10 @@ def _common_payoffs(game: Game) -> Iterator[dict[Outcome, Sequence[Polynomial]]]
             yield {outcome: game.mean(lotteries[outcome])[0] for outcome in offered}
 
 
-def _best(common: dict[Outcome, Sequence[Polynomial]], space: Space) -> Outcome | None:
-    def beats(outcome: Outcome, other: Outcome) -> bool:
+def best_for_all(common: Mapping[_Key, Sequence[Polynomial]], space: Space) -> _Key | None:
+    """The one whose payoffs are above all the others', for every player and everywhere."""
+
+    def beats(outcome: _Key, other: _Key) -> bool:
         return all(space.sign(a - b) == 1 for a, b in zip(common[outcome], common[other], strict=True))
 
     return next((best for best in common if all(beats(best, o) for o in common if o != best)), None)

@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from itertools import compress
 from typing import Literal
 
 import numpy as np
@@ -25,7 +24,7 @@ from enumerator.repeated.profiles import EVERYWHERE, Domain, UndecidedProfile, m
 from enumerator.repeated.punishment import Forced, Punishment, punishment
 from enumerator.repeated.q_values import Deviation, total
 from enumerator.repeated.state_graph import Graph, state_graph
-from enumerator.repeated.stationary import cooperation, limit_distribution, stationary, stationary_in_epsilon
+from enumerator.repeated.stationary import limit_distribution, stationary, stationary_in_epsilon
 from enumerator.repeated.verdicts import Judge, Verdicts, Violation
 from enumerator.smt.space import Space
 
@@ -148,11 +147,9 @@ class Check:
 
     @cached_property
     def cooperation(self) -> Fraction | None:
-        if self.repeated.cooperate is None or not self.repeated.environment.numeric:
-            return cooperation(self.repeated, np.array([self.play]))[0]
-        cooperative = self.repeated.all_cooperating[np.arange(len(self.play)), self.play]
-        shares = compress(self.stationary_limit.values(), cooperative)
-        return sum((share for share in shares if isinstance(share, Fraction)), Fraction())
+        if self.repeated.cooperate is None:
+            return None
+        return LongRun(self.repeated, self.play, self.stationary_limit.values()).cooperation()
 
 
 def check(
@@ -207,7 +204,7 @@ def _decide(judge: Judge, space: Space) -> tuple[Domain | None, tuple[Violation,
     if broken:
         return None, _violations(broken, judge.repeated), False
     conditions = sorted(sources)
-    if len(space.names) == 1:
+    if len(space.names) == 1 and not judge.repeated.game.patient:
         # Root isolation discards most conditions far sooner than the solver would.
         conditions = [c for c in narrow(space.names[0], [*space.assumptions, *conditions])[1] if c in sources]
     if region := space.region(conditions):

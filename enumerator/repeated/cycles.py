@@ -3,10 +3,12 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import compress
 
 from enumerator.algebra.polynomials import Polynomial
 from enumerator.algebra.quantities import Quantity, quantity
 from enumerator.algebra.ratios import Ratio
+from enumerator.game.sequential import SequentialGame
 from enumerator.game.sources.pricing import profit_gain, profit_scale
 from enumerator.markov.chains import Successors, class_weights, reachable, recurrent_classes
 from enumerator.markov.walks import cycles, lasso
@@ -21,7 +23,7 @@ PartialPlay = Play | Mapping[int, int]
 @dataclass(frozen=True, eq=False)
 class Cycle:
     outcomes: tuple[int, ...]
-    """The actions in force, as places in the game's `outcomes`. Equal cycles start at the same round."""
+    """The actions in force, as places in the game's `outcomes`, or a tree's leaves. Equal cycles start alike."""
     labels: tuple[str, ...]
     payoffs: tuple[Quantity, ...]
     """Each player's long-run average."""
@@ -83,7 +85,7 @@ def _successors(repeated: RepeatedGame, play: PartialPlay) -> Successors:
 
 
 def _cycle(repeated: RepeatedGame, moves: Sequence[tuple[int, int]]) -> Cycle:
-    rounds = [_round(repeated, *move) for move in moves]
+    rounds = [_round(repeated, *move) for move in moves if repeated.starts_round[move[0]]]
     rotations = {(*rounds[shift:], *rounds[:shift]) for shift in range(len(rounds))}
     # When players move in turn, the rounds can repeat sooner than the states do.
     _, outcomes, labels = zip(*min(rotations)[: len(rotations)], strict=True)
@@ -99,9 +101,10 @@ def _recurrent_class(repeated: RepeatedGame, moves: Sequence[tuple[int, int]]) -
     weights = class_weights(chain, list(chain))
     by_round: dict[tuple[int, int, str], Polynomial] = {}
     for move, weight in zip(moves, weights, strict=True):
-        played = _round(repeated, *move)
-        by_round[played] = by_round.get(played, 0) + weight
-    total, rounds = sum(weights, weights[0] * 0), sorted(by_round)
+        if repeated.starts_round[move[0]]:
+            played = _round(repeated, *move)
+            by_round[played] = by_round.get(played, 0) + weight
+    total, rounds = sum(by_round.values(), weights[0] * 0), sorted(by_round)
     shares = tuple(quantity(Ratio(by_round[played], total), environment.numeric) for played in rounds)
     _, outcomes, labels = zip(*rounds, strict=True)
     payoffs = _average(repeated, moves, weights)
@@ -110,6 +113,9 @@ def _recurrent_class(repeated: RepeatedGame, moves: Sequence[tuple[int, int]]) -
 
 def _round(repeated: RepeatedGame, state: int, outcome: int) -> tuple[int, int, str]:
     """What tells rounds apart, and orders them: the game's own state, the actions in force, and the label."""
+    if isinstance(repeated.game, SequentialGame):
+        (leaf,) = repeated.layout.positions[state].rounds[-1]
+        return 0, leaf, repeated.game.leaves[leaf]
     stage = 0 if repeated.turns else repeated.layout.positions[state].stage
     actions = repeated.environment.subgame(state).rounds[outcome]
     return stage, repeated.game.index(actions), repeated.play_label(state, outcome)
@@ -120,9 +126,10 @@ def _average(
 ) -> tuple[Quantity, ...]:
     lotteries = [repeated.environment.subgame(state).lotteries[outcome] for state, outcome in moves]
     zero, averages = weights[0] * 0, []
+    rounds = sum(compress(weights, repeated.starts_round[[state for state, _ in moves]]), zero)
     for player in repeated.game.players:
         earned = (weight * expected(lottery, player).reward for weight, lottery in zip(weights, lotteries, strict=True))
-        averages.append(quantity(Ratio(sum(earned, zero), sum(weights, zero)), repeated.numeric))
+        averages.append(quantity(Ratio(sum(earned, zero), rounds), repeated.numeric))
     return tuple(averages)
 
 

@@ -61,6 +61,8 @@ class Environment:
     """The subgame of each state."""
     mirror: tuple[int, ...] | None = None
     """With two players, each state as it would be if they changed places, where every state has such an image."""
+    within_round: frozenset[int] = frozenset()
+    """The states inside a tree. The step into one takes no time, and so is not discounted."""
 
     @property
     def states(self) -> int:

@@ -16,6 +16,7 @@ from enumerator.budget import Budget
 from enumerator.errors import InputError
 from enumerator.game.assumptions import fix
 from enumerator.game.game import RATES, Game, Outcome
+from enumerator.game.sequential import SequentialGame
 from enumerator.game.states import StochasticGame
 from enumerator.repeated.environment import Environment, Flags, Integers, Play
 from enumerator.repeated.layout import Layout, Sight, View
@@ -23,6 +24,7 @@ from enumerator.repeated.memory import remembering
 from enumerator.repeated.patience import PatientSpace
 from enumerator.repeated.player import WAITS, Learner, Player
 from enumerator.repeated.process import Noise, Process
+from enumerator.repeated.trees import remembering_leaves
 from enumerator.repeated.turns import taking_turns
 from enumerator.smt.space import Space
 
@@ -47,6 +49,8 @@ class RepeatedGame:
 
     @cached_property
     def layout(self) -> Layout:
+        if isinstance(self.game, SequentialGame):
+            return remembering_leaves(self.game, self.memory)
         return (taking_turns if self.turns else remembering)(self.game, self.memory)
 
     @cached_property
@@ -124,7 +128,8 @@ class RepeatedGame:
         """How this differs from one matrix that equal players, who see every remembered round, play together."""
         game = self.game
         present = {
-            "a game with states": isinstance(game, StochasticGame),
+            "a game with states": type(game) is StochasticGame,
+            "a tree with memory": isinstance(game, SequentialGame),
             "moves in turn": self.turns,
             f"--view {self.view}": self.view != "joint",
             "a memory for each player": bool(self.unequal_memories),
@@ -169,8 +174,20 @@ class RepeatedGame:
         return table
 
     @cached_property
+    def starts_round(self) -> Flags:
+        """By state. Averages for one round divide by the time that is spent in these."""
+        return ~np.isin(np.arange(self.states), list(self.environment.within_round))
+
+    @cached_property
     def all_cooperating(self) -> Flags:
-        """By state and outcome. A player who has no choice there, and no standing action, is not counted."""
+        """By state and outcome. A player who has no choice there, and no standing action, is not counted.
+
+        A tree's round shows only when it is over, and so counts at the start of the next.
+        """
+        if isinstance(self.game, SequentialGame):
+            leaves = [rounds[-1][0] for _, rounds in self.layout.positions]
+            after = np.isin(leaves, self.game.cooperative_leaves) & self.starts_round
+            return np.repeat(after[:, None], self.environment.width, axis=1)
         idle = np.array([subgame.shape for subgame in self.environment.subgames]) == (0 if self.turns else 1)
         by_subgame = (self.cooperating | idle[:, None, :]).all(axis=2) & self.cooperating.any(axis=2)
         return np.asarray(by_subgame[list(self.environment.faced)])

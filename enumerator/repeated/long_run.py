@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from fractions import Fraction
+from itertools import compress
 
 import numpy as np
 
@@ -20,20 +21,31 @@ class LongRun:
         ring = repeated.game.ring
         one = ring.constant(1)
         ratios = [Ratio(constant(ring, share), one) if isinstance(share, Fraction) else share for share in shares]
-        self._denominator = one
+        common = one
         for share in ratios:
-            self._denominator *= share.denominator / share.denominator.gcd(self._denominator)
-        self._weights: dict[tuple[int, int], Polynomial] = {}
-        for subgame, intended, share in zip(repeated.environment.faced, play, ratios, strict=True):
-            if weight := share.numerator * (self._denominator / share.denominator):
-                self._weights[subgame, intended] = self._weights.get((subgame, intended), 0) + weight
+            common *= share.denominator / share.denominator.gcd(common)
+        weights = [share.numerator * (common / share.denominator) for share in ratios]
+        self._denominator = sum(compress(weights, repeated.starts_round), one * 0)
+        self._by_state, self._weights = weights, dict[tuple[int, int], Polynomial]()
+        for move, weight in zip(zip(repeated.environment.faced, play, strict=True), weights, strict=True):
+            if weight:
+                self._weights[move] = self._weights.get(move, 0) + weight
+        self._play = play
+
+    def cooperation(self) -> Fraction | None:
+        """The share of rounds in which all intend to cooperate; None if it depends on a free parameter."""
+        cooperative = self._repeated.all_cooperating[np.arange(len(self._play)), self._play]
+        share = Ratio(sum(compress(self._by_state, cooperative), self._denominator * 0), self._denominator)
+        return share.at({}) if share.numerator.is_constant() and share.denominator.is_constant() else None
 
     def payoffs(self) -> tuple[Quantity, ...]:
         return tuple(map(self._payoff, self._repeated.game.players))
 
     def cooperation_rates(self) -> tuple[Quantity, ...] | None:
-        """None if the game has no cooperative action."""
-        return None if self._repeated.cooperate is None else tuple(map(self._rate, self._repeated.game.players))
+        """None if the game has no cooperative action, and in a tree, where a player need not move in every round."""
+        if self._repeated.cooperate is None or self._repeated.environment.within_round:
+            return None
+        return tuple(map(self._rate, self._repeated.game.players))
 
     def _payoff(self, player: int) -> Quantity:
         prospects = self._repeated.realised[player].prospects

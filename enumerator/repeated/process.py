@@ -50,7 +50,9 @@ class Process:
 
     @cached_property
     def deterministic(self) -> bool:
-        """Whether every intended outcome decides the next state."""
+        """Whether every intended outcome decides the next state, one round later."""
+        if self.environment.within_round:
+            return False
         return self.environment.states == 1 or (self.environment.deterministic and not self._noises)
 
     @cached_property
@@ -67,6 +69,11 @@ class Process:
 
     def prospect(self, state: int, outcome: int) -> Prospect:
         return self.prospects[self.environment.faced[state]][outcome]
+
+    def discounted(self, chances: dict[int, Polynomial], discount: Polynomial) -> dict[int, Polynomial]:
+        """The weight of each next state's value."""
+        at_once = self.environment.within_round
+        return {state: chance if state in at_once else discount * chance for state, chance in chances.items()}
 
     def by_intention(self, subgame: Subgame, table: NDArray[Any]) -> NDArray[Any]:
         """From rows of polynomials, one for each outcome that happens, to their means by the outcome intended."""

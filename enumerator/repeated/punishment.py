@@ -39,6 +39,10 @@ def punishment(repeated: RepeatedGame, play: Play, start: int, forced: Forced, t
             "--deviate follows one path, but this game's transitions are random. Drop it: the Q-values give every "
             "deviation's gain."
         )
+    if repeated.environment.within_round:
+        raise InputError(
+            "--deviate follows whole rounds, and not a tree's moves. Drop it: the Q-values give every gain."
+        )
     player, on_path = forced.player, walk(repeated, play, start)[0]
     state = next((state for state in on_path if repeated.environment.shapes[state, player] > 1), None)
     if state is None:

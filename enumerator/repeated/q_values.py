@@ -24,6 +24,7 @@ class QTable:
     def __init__(self, repeated: RepeatedGame, play: Play, player: int) -> None:
         self._repeated, self._play, self._player = repeated, play, player
         self._discount = repeated.players[player].discount
+        self._impatience = 1 - self._discount
         self._onward = state_values(repeated.valued[player], self._discount, play)
         self._situations = situations(repeated, play, player)
         self._rows: dict[int, list[Value]] = {}
@@ -53,11 +54,12 @@ class QTable:
         return [action for action, value in enumerate(row) if top.advantage(value).is_zero()]
 
     def _value(self, state: int, outcome: int) -> Value:
-        reward, chances = self._repeated.acting[self._player].prospect(state, outcome)
+        process = self._repeated.acting[self._player]
+        reward, chances = process.prospect(state, outcome)
         values = list(map(self._onward, chances))
-        weighted = (chance * value.numerator for chance, value in zip(chances.values(), values, strict=True))
-        expected = Value(sum(weighted, reward * 0), values[0].denominator)
-        return expected.after(reward, self._discount)
+        weights, denominator = process.discounted(chances, self._discount).values(), values[0].denominator
+        later = (weight * value.numerator for weight, value in zip(weights, values, strict=True))
+        return Value(sum(later, self._impatience * reward * denominator), denominator)
 
 
 def _patient_order(one: Value, other: Value) -> int:
@@ -99,6 +101,13 @@ def situations(repeated: RepeatedGame, play: Play, player: int) -> list[int]:
 def representatives(repeated: RepeatedGame, play: Play, player: int) -> dict[int, int]:
     """One state for each situation."""
     return {situation: state for state, situation in enumerate(situations(repeated, play, player))}
+
+
+def losses(repeated: RepeatedGame, play: Play, player: int) -> list[Polynomial]:
+    """The loss of every deviation. States in which the same move is played share theirs, so one of them serves."""
+    one_for_each = {move: state for state, move in enumerate(zip(repeated.environment.faced, play, strict=True))}
+    table = q_values(repeated, play, player)
+    return [deviation.loss for deviation in deviations(repeated, play, player, table, one_for_each.values())]
 
 
 def deviations(

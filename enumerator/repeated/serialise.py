@@ -8,6 +8,7 @@ from enumerator.algebra.conditions import Condition
 from enumerator.algebra.polynomials import Polynomial, Ring, make_ring, rational, terms
 from enumerator.game.expressions import Assumption
 from enumerator.game.game import Game
+from enumerator.game.sequential import SequentialGame
 from enumerator.game.states import Branch, Lottery, StochasticGame, Table
 from enumerator.repeated.game import RepeatedGame
 
@@ -20,6 +21,8 @@ def pack(repeated: RepeatedGame) -> dict[str, Any]:
     game = repeated.game
     optional = {
         "tables": _pack_tables(game) if isinstance(game, StochasticGame) else None,
+        "endings": game.endings if isinstance(game, SequentialGame) else None,
+        "leaves": len(game.leaves) if isinstance(game, SequentialGame) else None,
         "unequal": game.unequal,
         "error": game.error,
         "patient": game.patient,
@@ -46,6 +49,11 @@ def unpack(data: dict[str, Any]) -> RepeatedGame:
     polynomial = partial(_unpack_terms, ring)
     conditions = [Condition(polynomial(summands), relation) for summands, relation in data["assumptions"]]
     kind, tables = (StochasticGame, _unpack_tables(ring, data["tables"])) if "tables" in data else (Game, {})
+    if "endings" in data:
+        kind, tables = (
+            SequentialGame,
+            tables | {"endings": data["endings"], "leaves": tuple(map(str, range(data["leaves"])))},
+        )
     game = kind(
         "",
         ring,

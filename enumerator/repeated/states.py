@@ -38,6 +38,8 @@ def split_actions(text: str, count: int, actions: Sequence[Sequence[str]]) -> li
 
 def parse_outcomes(text: str, repeated: RepeatedGame) -> list[int]:
     """Rounds such as `CD,DC` or `high/low,low/high`, with player 1's action first."""
+    if repeated.environment.within_round:
+        raise InputError("A tree's rounds are its leaves, which cannot be named as an action for each player.")
     known = {repeated.outcome_label(outcome): outcome for outcome in range(repeated.width)}
     if text in known:
         return [known[text]]

@@ -19,6 +19,7 @@ from enumerator.markov.chains import long_run_shares, recurrent_classes
 from enumerator.markov.rare import Terms, never, rounded_tree_weights, tree_weights
 from enumerator.markov.slips import Slips, marked_shares
 from enumerator.repeated.game import Integers, Play, RepeatedGame
+from enumerator.repeated.long_run import LongRun
 from enumerator.repeated.process import Noise, Process
 from enumerator.repeated.values import check_chain_size
 
@@ -56,8 +57,8 @@ def cooperation(repeated: RepeatedGame, plays: Integers) -> list[Fraction | None
     """
     if repeated.cooperate is None or not len(plays):
         return [None] * len(plays)
-    if not repeated.environment.numeric:
-        return [_constant_share(repeated, play) for play in plays.tolist()]
+    if not repeated.environment.numeric or repeated.environment.within_round:
+        return [LongRun(repeated, play, limit_distribution(repeated, play)).cooperation() for play in plays.tolist()]
     plays, places = _without_mirror_images(repeated, plays)
     trembles, size = _Trembles(repeated), max(1, _BATCH_POINTS // repeated.states)
     batches = (trembles.quick_shares(batch) for batch in np.split(plays, range(size, len(plays), size)))
@@ -85,17 +86,6 @@ def _without_mirror_images(repeated: RepeatedGame, plays: Integers) -> tuple[Int
     chosen = np.empty(len(distinct), dtype=np.intp)
     chosen[places] = np.arange(len(plays))
     return plays.take(chosen, axis=0), places
-
-
-def _constant_share(repeated: RepeatedGame, play: Play) -> Fraction | None:
-    ring = repeated.game.ring
-    numerator, denominator = ring.constant(0), ring.constant(1)
-    for state, share in enumerate(map(_at_zero, stationary_in_epsilon(repeated, play))):
-        if repeated.all_cooperating[state, play[state]]:
-            numerator = numerator * share.denominator + share.numerator * denominator
-            denominator *= share.denominator
-    total = Ratio(numerator, denominator)
-    return total.at({}) if total.numerator.is_constant() and total.denominator.is_constant() else None
 
 
 def _at_zero(share: Ratio) -> Ratio:

@@ -74,7 +74,7 @@ def named_strategies(repeated: RepeatedGame, player: int) -> dict[str, Strategy]
     offered = [repeated.environment.subgame(s).actions[player] for s in repeated.players[player].representatives]
     labels = repeated.game.actions[player]
     wishes = {f"All-{label}": [label] * len(offered) for label in labels if label != NO_CHOICE or len(labels) == 1}
-    for name in _RULES if repeated.cooperate is not None else ():
+    for name in _RULES if repeated.cooperate is not None and not repeated.environment.within_round else ():
         # A game's own labels come first, and decide what All-C means if an action is called C.
         if name not in wishes and (actions := _follow(name, repeated, player)):
             wishes[name] = [labels[action] for action in actions]
@@ -180,6 +180,8 @@ def _parse_name(text: str, repeated: RepeatedGame, player: int) -> Strategy:
     if match := text if text in named else next((name for name in named if _plain(name) == key), None):
         return named[match]
     for name, (memory, _) in _RULES.items():
+        if _plain(name) == key and repeated.environment.within_round:
+            raise InputError(f"{name} is a rule for simultaneous rounds, and not for a tree. Give digits.")
         if _plain(name) == key and repeated.cooperate is None:
             raise InputError(f"{name} needs a cooperative action. Set cooperate in the game file, or give digits.")
         if _plain(name) == key and repeated.memories[player] < memory:

@@ -51,8 +51,8 @@ def _solved(process: Process, discount: Polynomial, play: Play) -> Callable[[int
     zero = discount * 0
     matrix = [[zero] * len(prospects) for _ in prospects]
     for unknown, (row, prospect) in enumerate(zip(matrix, prospects, strict=True)):
-        for successor, chance in prospect.chances.items():
-            row[unknowns[successor]] -= discount * chance
+        for successor, weight in process.discounted(prospect.chances, discount).items():
+            row[unknowns[successor]] -= weight
         row[unknown] += 1
     numerators, denominator = solve_linear(matrix, [(1 - discount) * reward for reward, _ in prospects])
     return [Value(numerators[unknown], denominator) for unknown in unknowns].__getitem__
@@ -61,6 +61,6 @@ def _solved(process: Process, discount: Polynomial, play: Play) -> Callable[[int
 def check_chain_size(states: int, numeric: bool) -> None:
     if states > (limit := limits.EXPLORING_NUMERIC_STATES if numeric else limits.EXPLORING_STATES):
         raise InputError(
-            f"With exploration, errors or chance, {states:,} states are past the limit of {limit}. "
+            f"With exploration, errors, chance or a tree, {states:,} states are past the limit of {limit}. "
             + ("Lower --memory." if numeric else "Fix delta, epsilon and every chance with --at, or lower --memory.")
         )
