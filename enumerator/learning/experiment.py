@@ -166,7 +166,7 @@ class Experiment:
     @cached_property
     def final(self) -> Performance | None:
         """On the cycle that each run's final strategies play."""
-        width = self.plan.repeated.width
+        width = self.plan.repeated.environment.width
         return self._performance([np.bincount(run.cycle, minlength=width) / len(run.cycle) for run in self.details])
 
     @cached_property

@@ -114,7 +114,7 @@ def _chunk(repeated: RepeatedGame, job: dict[str, Any], budget: Budget) -> list[
 
     settings = Settings(**job["settings"] | {"epsilon": Fraction(job["settings"]["epsilon"])})
     arena, players = Arena(repeated, Fraction(job["discount"])), len(repeated.game.shape)
-    start = None if job["start"] is None else repeated.actions[job["start"]]
+    start = None if job["start"] is None else repeated.environment.actions[0, job["start"]]
     records, responses = [], []
     for number in range(*job["runs"]):
         session = arena.session(settings, generator(job["seed"], number), start)
@@ -129,7 +129,7 @@ def _chunk(repeated: RepeatedGame, job: dict[str, Any], budget: Budget) -> list[
             record["trace"] = ending.trace[:: 1 if number < TRACED_RUNS else len(ending.trace) - 1].tolist()
         if job["keep_q"]:
             record["q_tables"] = [
-                q[view].tolist() for q, view in zip(arena.tables(ending.q), repeated.views, strict=True)
+                q[repeated.states_in_order(player)].tolist() for player, q in enumerate(arena.tables(ending.q))
             ]
         records.append(record)
         responses.append(ending.response)

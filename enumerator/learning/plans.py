@@ -67,7 +67,7 @@ def check_size(plans: Sequence[Plan], budget: Budget, on_cluster: bool) -> None:
     first = plans[0]
     if first.runs < 1 or first.seed < 0:
         raise InputError(f"--runs must be 1 or more and --seed 0 or more, but they are {first.runs} and {first.seed}.")
-    kept = 2 * first.repeated.states + first.repeated.width + first.keep_q * first.cells
+    kept = 2 * first.repeated.states + first.repeated.environment.width + first.keep_q * first.cells
     limit = min(limits.RUNS, limits.KEPT_NUMBERS // kept)
     if first.runs > limit:
         raise InputError(

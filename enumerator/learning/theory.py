@@ -42,7 +42,9 @@ class Prediction:
 def has_responses(repeated: RepeatedGame) -> bool:
     shape = repeated.game.shape
     return (
-        len(shape) > 1 and repeated.states <= AGREEMENT_STATES and repeated.width // min(shape) <= limits.JOINT_ACTIONS
+        len(shape) > 1
+        and repeated.states <= AGREEMENT_STATES
+        and repeated.environment.width // min(shape) <= limits.JOINT_ACTIONS
     )
 
 

@@ -44,7 +44,7 @@ class ResponseMap:
         return strategy_counts(self.repeated)
 
     def write(self, player: int, numbers: Integers) -> list[str]:
-        return write_strategies(strategy_digits(self.repeated, player, numbers), self.repeated.game.shape[player])
+        return write_strategies(strategy_digits(self.repeated, player, numbers), self.repeated.most_actions[player])
 
     def write_profiles(self, numbers: Integers) -> list[tuple[str, ...]]:
         """A profile's number has its strategies' numbers as digits."""
@@ -122,7 +122,7 @@ def strategy_numbers(repeated: RepeatedGame, player: int, digits: Integers) -> I
 
 def read_number(repeated: RepeatedGame, player: int, digits: str) -> int:
     """The inverse of `ResponseMap.write`."""
-    actions = digits.split(",") if repeated.game.shape[player] > 10 else digits
+    actions = digits.split(",") if repeated.most_actions[player] > 10 else digits
     number = 0
     for action, count in zip(actions, repeated.action_counts(player), strict=True):
         number = number * count + int(action)

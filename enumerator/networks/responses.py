@@ -17,10 +17,10 @@ from enumerator.errors import InputError, Undecided, magnitude
 from enumerator.networks.edge_graph import edge_graph
 from enumerator.networks.response_map import require_whole_views, strategy_counts
 from enumerator.repeated.best_response import best_response
-from enumerator.repeated.game import Play, RepeatedGame, Strategy
+from enumerator.repeated.game import RepeatedGame, Strategy
 from enumerator.repeated.patience import leading
 from enumerator.repeated.profiles import Domain, UndecidedProfile, make_domain
-from enumerator.repeated.q_values import deviations, q_values
+from enumerator.repeated.q_values import losses
 from enumerator.repeated.state_graph import Graph
 from enumerator.repeated.strategies import write_strategy
 from enumerator.smt.partition import partition
@@ -75,7 +75,7 @@ def responses(repeated: RepeatedGame, space: Space, queries: Sequence[Query] | N
     domain = cache(lambda region: make_domain(region, repeated.game, space))
     edges, undecided = [], []
     for player, others in space.budget.track("Finding responses", queries, ADVICE):
-        shape = list(repeated.game.shape)
+        shape = list(repeated.most_actions)
         own = shape.pop(player)
         opponents = tuple(map(write_strategy, others, shape))
         try:
@@ -105,10 +105,6 @@ def _strategies(repeated: RepeatedGame, player: int) -> Iterator[Strategy]:
     return product(*map(range, repeated.action_counts(player)))
 
 
-def _losses(repeated: RepeatedGame, play: Play, player: int) -> list[Polynomial]:
-    return [deviation.loss for deviation in deviations(repeated, play, player, q_values(repeated, play, player))]
-
-
 def _cells(
     repeated: RepeatedGame, space: Space, player: int, others: Sequence[Strategy]
 ) -> dict[tuple[Strategy, bool], Region]:
@@ -116,10 +112,12 @@ def _cells(
 
     def classify(point: dict[str, Fraction]) -> tuple[tuple[Strategy, bool], list[Polynomial]]:
         play, _ = best_response(repeated.at(point), start, player)
-        losses = _losses(repeated, play, player)
-        strict = [loss for loss in losses if not space.vanishes(loss)]
+        own_losses = losses(repeated, play, player)
+        strict = [loss for loss in own_losses if not space.vanishes(loss)]
         response = tuple(repeated.strategies(np.array(play), player).tolist())
-        return (response, len(strict) < len(losses)), list(map(leading, strict)) if repeated.game.patient else strict
+        return (response, len(strict) < len(own_losses)), list(
+            map(leading, strict)
+        ) if repeated.game.patient else strict
 
     return partition(space, classify)
 
@@ -131,16 +129,16 @@ def _weak_responses(
     found = {}
     for response in _strategies(repeated, player):
         space.budget.check()
-        losses = _losses(repeated, repeated.play([*others[:player], response, *others[player:]]), player)
-        needs = list(map(space.nonnegative, losses))
+        own_losses = losses(repeated, repeated.play([*others[:player], response, *others[player:]]), player)
+        needs = list(map(space.nonnegative, own_losses))
         if False not in needs and (region := space.region({need for need in needs if isinstance(need, Condition)})):
-            found[response, any(_always_ties(loss, region, space) for loss in losses)] = region
+            found[response, any(_always_ties(loss, region, space) for loss in own_losses)] = region
     return found
 
 
 def _always_ties(loss: Polynomial, region: Region, space: Space) -> bool:
     loses = space.positive(loss)
-    return not (space.feasible([*region.conditions, loses]) if isinstance(loses, Condition) else loses)
+    return not (space.region([*region.conditions, loses]) if isinstance(loses, Condition) else loses)
 
 
 def _check_weak_size(repeated: RepeatedGame, queries: Sequence[Query]) -> None:

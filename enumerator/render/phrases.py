@@ -119,6 +119,17 @@ def repeated_facts(repeated: RepeatedGame) -> list[tuple[str, Line]]:
     return [*facts, ("Learner", f"{LEARNERS[repeated.learner]}, {exploration}")]
 
 
+def model_words(repeated: RepeatedGame) -> list[str]:
+    """For a figure's title: what sets the model apart, other than the values of its parameters."""
+    words = {
+        "in turn": repeated.turns,
+        f"view {repeated.view}": repeated.view != "joint",
+        "with ties": repeated.weak,
+        "δ → 1": repeated.game.patient,
+    }
+    return [text for text, applies in words.items() if applies]
+
+
 def _memory_lines(repeated: RepeatedGame) -> list[Line]:
     """One line, or one for each player if their strategies differ in length or memory."""
     lines, in_tree = [], bool(repeated.environment.within_round)

@@ -206,6 +206,11 @@ class RepeatedGame:
         """For each digit of the player's strategies."""
         return list(self.environment.shapes[self.players[player].representatives, player].tolist())
 
+    @cached_property
+    def most_actions(self) -> list[int]:
+        """For each player, in any one state. With more than ten, commas separate a strategy's digits."""
+        return list(self.environment.shapes.max(axis=0).tolist())
+
     def states_in_order(self, player: int) -> list[int]:
         """Every state in which the player moves, in the order that it has when it sees them whole."""
         return list(self.own_labels[player])

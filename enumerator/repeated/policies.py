@@ -83,7 +83,7 @@ def _from_array(table: NDArray[Any], seat: Seat, greedy: bool) -> Strategy:
     else:
         _require(np.isin(table, range(count)), table, f"an action numbered from 0 to {count - 1}")
         actions = table.ravel().astype(int)
-    return tuple((actions if order == "own" else actions[repeated.views[player]]).tolist())
+    return tuple((actions if order == "own" else actions[repeated.states_in_order(player)]).tolist())
 
 
 def _by_digit(table: NDArray[Any], seat: Seat, greedy: bool) -> Strategy:

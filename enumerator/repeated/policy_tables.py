@@ -182,7 +182,7 @@ def _states(labels: Rows, headings: Sequence[str], seat: Seat) -> list[int] | No
     movers = _movers(headings, seat)
     known = repeated.state_labels(movers[0])
     if movers == sorted(movers[:1]) + sorted(movers[1:]) and sorted(labels) == sorted([label] for label in known):
-        state_of = dict(zip(known, repeated.views[movers[0]].tolist(), strict=True))
+        state_of = dict(zip(known, repeated.states_in_order(movers[0]), strict=True))
         return [state_of[label] for (label,) in labels]
     size = len(movers) * repeated.memory
     typed = [row if len(row) == size else split_actions(row[0], size, game.actions) or [] for row in labels]

@@ -40,7 +40,7 @@ def parse_outcomes(text: str, repeated: RepeatedGame) -> list[int]:
     """Rounds such as `CD,DC` or `high/low,low/high`, with player 1's action first."""
     if repeated.environment.within_round:
         raise InputError("A tree's rounds are its leaves, which cannot be named as an action for each player.")
-    known = {repeated.outcome_label(outcome): outcome for outcome in range(repeated.width)}
+    known = {repeated.outcome_label(outcome): outcome for outcome in range(len(repeated.game.outcomes))}
     if text in known:
         return [known[text]]
     game = repeated.game
@@ -52,7 +52,7 @@ def parse_outcomes(text: str, repeated: RepeatedGame) -> list[int]:
             for typed in split_actions(piece, len(game.shape), game.actions) or piece.split("/"):
                 actions.append(parse_action(typed.strip("'\""), repeated, len(actions) % len(game.shape)))
     if not actions or len(actions) % len(game.shape):
-        example = repeated.outcome_label(repeated.width - 1)
+        example = repeated.outcome_label(len(game.outcomes) - 1)
         raise InputError(f"'{excerpt(text)}' does not give an action for each player in each round, as {example} does.")
     return [game.index(actions[i : i + len(game.shape)]) for i in range(0, len(actions), len(game.shape))]
 

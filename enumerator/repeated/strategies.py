@@ -130,14 +130,14 @@ def _histories(repeated: RepeatedGame, player: int) -> list[tuple[int, list[_Rou
 def strategy_names(repeated: RepeatedGame, player: int) -> dict[str, str]:
     """From digits to name."""
     named = reversed(named_strategies(repeated, player).items())
-    return {write_strategy(strategy, repeated.game.shape[player]): name for name, strategy in named}
+    return {write_strategy(strategy, repeated.most_actions[player]): name for name, strategy in named}
 
 
 def parse_strategy(text: str, repeated: RepeatedGame, player: int) -> Strategy:
     """A name or digits. Digits for a shorter memory are lifted: they look at the latest rounds only."""
     if not re.fullmatch(r"[0-9,\s()\[\]]+", text):
         return _parse_name(text, repeated, player)
-    count = repeated.game.shape[player]
+    count = repeated.most_actions[player]
     actions = tuple(map(int, re.findall("[0-9]{1,9}" if count > 10 else "[0-9]", text)))
     digits = repeated.state_labels(player)
     if len(actions) != len(digits):

@@ -98,6 +98,15 @@ def test_random_transitions_give_recurrent_classes_with_their_shares(tmp_path):
     assert shares == [Fraction(2, 17), Fraction(15, 17)]
 
 
+def test_commas_depend_on_the_actions_of_one_state_and_not_on_all_the_labels():
+    def state(labels, onward):
+        return {"actions": [list(labels), ["-"]], "payoffs": [[[a, 0]] for a in range(6)], "next": onward}
+
+    game = enumerator.from_states({"one": state("abcdef", "two"), "two": state("uvwxyz", "one")})
+    assert [edge.response for edge in enumerator.responses(game, player=1, at="delta=0.5").edges] == ["55"]
+    assert enumerator.check(game, "55", "00", at="delta=0.5").verdict == "always"
+
+
 def test_cournot_remembers_the_price_and_pays_it():
     result = enumerator.check("cournot", "all-75", at="delta=0.95")
     assert (result.repeated.states, profit_scale(result.repeated.game)) == (37, (10_000, 11_250))

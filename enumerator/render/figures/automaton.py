@@ -41,7 +41,7 @@ def automaton_figure(repeated: RepeatedGame, profile: Sequence[Strategy]) -> Fig
     widest_label = max(Node(arrow.label).radius for arrow in arrows)
     spacing = 2 * max(node.radius for node in nodes) + 2 * widest_label + _ARROW
     places = on_grid(range(len(modes)), [(arrow.source, arrow.target) for arrow in arrows], spacing)
-    subject = profile_name(list(map(write_strategy, profile, repeated.game.shape)), Namer(repeated))
+    subject = profile_name(list(map(write_strategy, profile, repeated.most_actions)), Namer(repeated))
     caption = "A node is the outcome intended, an arrow the one seen.\nPlayer 1's action is first, and * is any."
     title = f"The smallest automaton of {plain(subject)}"
     return graph_figure([Panel(title, nodes, arrows, [Component(places, caption)], _KEY)])

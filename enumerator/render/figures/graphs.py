@@ -23,7 +23,7 @@ from enumerator.render.document import printable
 from enumerator.render.figures.canvas import new_figure
 from enumerator.render.figures.drawing import Arrow, Component, Key, Kind, Node, Panel, graph_figure
 from enumerator.render.figures.layout import on_grid, radial
-from enumerator.render.phrases import Namer, short
+from enumerator.render.phrases import Namer, model_words, short
 from enumerator.render.views.network import profile_name
 from enumerator.render.writers.formulas import to_unicode
 from enumerator.repeated.game import RepeatedGame, Strategy
@@ -66,7 +66,7 @@ def states_figure(repeated: RepeatedGame, profile: Sequence[Strategy]) -> Figure
     breaks = ": |," if repeated.memory > 1 else ": |/"
     labels = [re.sub(breaks, "\n", plain(label)) for label in repeated.layout.names]
     images = [repeated.successor(state, outcome) for state, outcome in enumerate(repeated.play(profile))]
-    subject = profile_name(list(map(write_strategy, profile, repeated.game.shape)), Namer(repeated))
+    subject = profile_name(list(map(write_strategy, profile, repeated.most_actions)), Namer(repeated))
     nodes, pieces = _map_parts(images, labels, [False] * len(images), lambda _cycle, _size: "")
     arrows = list(map(Arrow, range(len(images)), images))
     return graph_figure(
@@ -198,7 +198,7 @@ def game_title(repeated: RepeatedGame) -> str:
     """The game's name, with its fixed parameters where there is room."""
     fixed = sorted(repeated.game.fixed.items(), key=lambda item: item[0] in RATES)
     values = ", ".join(to_unicode(f"{name} = {short(value)}") for name, value in fixed if name != EPSILON or value)
-    name = plain(repeated.game.name)
+    name = ", ".join([plain(repeated.game.name), *model_words(repeated)])
     return f"{name} at {values}" if values and len(name + values) <= _TITLE else name
 
 

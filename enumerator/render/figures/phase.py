@@ -68,9 +68,11 @@ def _frame(axes: Axes, diagram: PhaseDiagram, letter: str) -> None:
     repeated = diagram.labels.repeated
     fixed = sorted(repeated.game.fixed.items(), key=lambda item: item[0] in RATES)
     values = [to_unicode(f"{n} = {_decimal(v)}") for n, v in fixed if n != EPSILON or v]
-    memory = [] if repeated.memory == 1 else [f"memory {repeated.memory}"]
-    learner = [] if repeated.exploration.is_zero() else [dict(phrases.repeated_facts(repeated))["Learner"]]
-    setting = ", ".join(map(str, [f"by {diagram.labels.by}", *memory, *learner]))
+    lengths = repeated.unequal_memories or (repeated.memory,)
+    memory = [] if lengths == (1,) else [f"memory {','.join(map(str, lengths))}"]
+    explores = any(player.exploration for player in repeated.players)
+    learner = [dict(phrases.repeated_facts(repeated))["Learner"]] if explores else []
+    setting = ", ".join(map(str, [f"by {diagram.labels.by}", *memory, *phrases.model_words(repeated), *learner]))
     title = f"{letter}{excerpt(printable(repeated.game.name), 36)}, {setting}\n{excerpt(', '.join(values), 70)}"
     axes.set_title(title.strip(), fontsize="medium", loc="left")
 

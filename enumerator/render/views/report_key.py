@@ -52,6 +52,6 @@ def _names(repeated: RepeatedGame) -> list[tuple[str, str]]:
     meanings: dict[tuple[int, ...], tuple[str, str]] = {}
     for name, strategy in named_strategies(repeated, 0).items():
         rule = strategy_rule(repeated, 0, strategy)
-        meaning = rule.text if rule else write_strategy(strategy, repeated.game.shape[0])
+        meaning = rule.text if rule else write_strategy(strategy, repeated.most_actions[0])
         meanings.setdefault(strategy, (printable(name), printable(meaning)))
     return list(meanings.values())

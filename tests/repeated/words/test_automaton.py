@@ -12,7 +12,7 @@ def futures(repeated, play, state):
     """What is played after every history short enough for the state to be remembered."""
     played = []
     for length in range(repeated.memory + 1):
-        for history in product(range(repeated.width), repeat=length):
+        for history in product(range(repeated.environment.width), repeat=length):
             reached = state
             for outcome in history:
                 reached = repeated.successor(reached, outcome)
@@ -24,14 +24,16 @@ def futures(repeated, play, state):
 def test_two_states_share_a_mode_exactly_if_no_history_tells_them_apart(name, memory):
     repeated, draw = prepare_repeated(name, memory=memory)[0], random.Random(0)
     for rare in (0.05, 0.2, 0.9):
-        play = [draw.randrange(repeated.width) if draw.random() < rare else 0 for _ in range(repeated.states)]
+        play = [
+            draw.randrange(repeated.environment.width) if draw.random() < rare else 0 for _ in range(repeated.states)
+        ]
         alike = {}
         for state in range(repeated.states):
             alike.setdefault(futures(repeated, play, state), []).append(state)
         modes = smallest_automaton(repeated, play)
         assert sorted(list(mode.states) for mode in modes) == sorted(alike.values())
         for mode in modes:
-            for state, outcome in product(mode.states, range(repeated.width)):
+            for state, outcome in product(mode.states, range(repeated.environment.width)):
                 assert mode.outcome == play[state]
                 assert repeated.successor(state, outcome) in modes[mode.successors[outcome]].states
 
