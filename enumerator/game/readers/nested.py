@@ -53,7 +53,7 @@ def flatten(nested: Any, place: str) -> tuple[list[int], list[str]]:
         first = first[0]
         if len(shape) > limits.NESTING:
             raise InputError(f"The lists nest deeper than the limit of {limits.NESTING}.")
-    return shape, list(_cells(nested, shape, place))
+    return shape, [payoff_text(cell, at) for at, cell in entries(nested, shape, place, " like the first")]
 
 
 def shape_text(shape: list[int]) -> str:
@@ -121,12 +121,13 @@ def texts(given: Any, key: str) -> list[str]:
     return [plain_text(str(entry)) for entry in entries]
 
 
-def _cells(nested: Any, shape: list[int], place: str) -> Iterator[str]:
+def entries(nested: Any, shape: list[int], place: str, why: str) -> Iterator[tuple[str, Any]]:
+    """Each with its place. `why` explains the shape in an error."""
     if not shape:
-        yield payoff_text(nested, place)
+        yield place, nested
         return
     if not isinstance(nested, list | tuple) or len(nested) != shape[0]:
         found = f"has {len(nested)}" if isinstance(nested, list | tuple) else "is a single value"
-        raise InputError(f"{place} should list {shape[0]} entries like the first, but it {found}. Even them out.")
+        raise InputError(f"{place} should list {shape[0]} entries{why}, but it {found}. Even them out.")
     for index, part in enumerate(nested):
-        yield from _cells(part, shape[1:], f"{place}[{index}]")
+        yield from entries(part, shape[1:], f"{place}[{index}]", why)

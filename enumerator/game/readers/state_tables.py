@@ -1,6 +1,6 @@
 """The `states` of a stochastic game, from a TOML file or from Python: one table for each state."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from itertools import product
 from math import prod
@@ -15,11 +15,12 @@ from enumerator.game.assumptions import restrict
 from enumerator.game.build import check_shape, distinct, errors_in, ring_for, to_polynomial
 from enumerator.game.game import Game
 from enumerator.game.normal_form import check_probabilities
-from enumerator.game.readers.nested import flatten, payoff_text, read_actions, read_payoffs
+from enumerator.game.readers.nested import entries, flatten, payoff_text, read_actions, read_payoffs
 from enumerator.game.states import NO_CHOICE, Branch, Lottery, StochasticGame, Table
 
 _KEYS = ("actions", "payoffs", "next", "outcomes")
 _BRANCH_KEYS = ("chance", "payoffs", "next")
+_BY_ACTION = ", one for each action"
 _NEXT_EXAMPLE = 'a state\'s name, or chances such as { rich = "q", poor = "1 - q" }'
 
 
@@ -77,7 +78,7 @@ def _read_state(entry: Any, shared_actions: Any, numbers: Mapping[str, int]) -> 
             raise InputError(f"outcomes gives its own {clash[0]}. Remove the key {clash[0]} or outcomes.")
         shape = _outcomes_shape(entry["outcomes"])
         check_shape(shape)
-        places = _by_outcome(entry["outcomes"], shape, "outcomes")
+        places = entries(entry["outcomes"], shape, "outcomes", _BY_ACTION)
         cells = [_lottery(cell, place, len(shape), numbers) for place, cell in places]
     else:
         if "payoffs" not in entry:
@@ -112,7 +113,7 @@ def _transitions(given: Any, shape: list[int], numbers: Mapping[str, int]) -> li
     is_list = isinstance(given, list | tuple)
     is_vector = is_list and len(shape) > 1 and not any(_may_name_states(entry, numbers) for entry in given)
     if is_list and not is_vector:
-        return [_chances(cell, place, numbers) for place, cell in _by_outcome(given, shape, "next")]
+        return [_chances(cell, place, numbers) for place, cell in entries(given, shape, "next", _BY_ACTION)]
     chances = _chances(given, "next", numbers)
     _check_branches(len(chances) * prod(shape))
     return [chances] * prod(shape)
@@ -138,17 +139,6 @@ def _chances(cell: Any, place: str, numbers: Mapping[str, int]) -> dict[str, str
             if state not in numbers:
                 raise unknown("state", state, numbers)
         return {state: payoff_text(chance, f"The chance of {state}") for state, chance in chances.items()}
-
-
-def _by_outcome(nested: Any, shape: Sequence[int], place: str) -> Iterator[tuple[str, Any]]:
-    if not shape:
-        yield place, nested
-        return
-    if not isinstance(nested, list | tuple) or len(nested) != shape[0]:
-        found = f"has {len(nested)}" if isinstance(nested, list | tuple) else "is a single value"
-        raise InputError(f"{place} should list {shape[0]} entries, one for each action, but it {found}. Even them out.")
-    for index, part in enumerate(nested):
-        yield from _by_outcome(part, shape[1:], f"{place}[{index}]")
 
 
 def _outcomes_shape(nested: Any) -> list[int]:
