@@ -19,17 +19,14 @@ MAX_TIME = 600.0
 # The repeated game.
 STATES = 4_096
 CHECKED_STATES = 1_024
-CANDIDATES = 20_000_000
+LISTED_DIGITS = 400_000_000  # profiles times states; each takes a few bytes while the list is sorted
 SYSTEMS = 300_000  # an unordered symmetric 2×2 game has 287,043 at memory two; each takes kilobytes
-EXPLORING_CANDIDATES = 500  # each needs its own linear solve over polynomials
 EXPLORING_STATES = 16  # the largest such solve, and the largest closed-form distribution
 EXPLORING_NUMERIC_STATES = 256
 RESPONSE_OPPONENTS = 1_000
 WEAK_RESPONSES = 20_000  # pairs of an opponent and a response; each needs its own Q-values
 
-# `count` and `find`.
-CORES = 50_000_000  # six actions each have 48,541,356
-MATCHED_STATES = 5_000_000  # matchings times states, which is what costs time when one player has many actions
+# The search.
 SAMPLED_PAIRS = 100_000
 SEARCHED_MOVES = 300_000  # states times outcomes: 23 actions each at memory one, and 8 at memory two
 FOUND_PROFILES = 100_000
@@ -70,6 +67,7 @@ MAGNITUDE = 1e100  # of a payoff or setting; keeps every product within floating
 
 # Certificates.
 CERTIFIED_OUTCOMES = 1_000  # every deviation from every outcome gets a polynomial of its own
+CERTIFIED_CANDIDATES = 20_000_000
 CERTIFIED_EXPLORING_CANDIDATES = 1_000  # no value is known until a profile is whole, so each needs a linear solve
 REGION_CONDITIONS = 2_000_000  # each region's query names the conditions of every group
 CERTIFICATE_BYTES = 500_000_000  # of one file; several times that of any census within the limits

@@ -18,6 +18,7 @@ attach(counting.CountGrid, CountGridView)
 def count(
     game: Source,
     *,
+    symmetric: bool = False,
     sample: int = 0,
     seed: int = 0,
     vary: str | Sequence[str] = (),
@@ -26,23 +27,22 @@ def count(
     store: str | Path | None = None,
     **options: Unpack[RepeatedOptions],
 ) -> counting.Count | counting.CountGrid:
-    """The exact number of absorbing pairs at a numeric point, in all and for each cycle of play.
+    """The exact number of absorbing profiles at a numeric point, in all and for each cycle of play.
 
-    `sample` also draws that many pairs, uniformly and independently. `vary`, such as "delta=0.1:0.9:9", counts
-    at each point of a grid instead, and `figure` plots the result.
+    `symmetric` counts only those in which all use one strategy. `sample` also draws that many, uniformly and
+    independently. `vary`, such as "delta=0.1:0.9:9", counts at each point of a grid instead, and
+    `figure` plots the result.
     """
     repeated, budget = prepare_repeated(game, **varying(vary, options))
     ranges = parse_ranges(vary, repeated.game)
     if figure and len(ranges) != 1:
         raise InputError("--figure plots the count against one parameter. Give --vary once.")
     if not ranges:
-        if scheduler or store:
-            raise InputError("--scheduler and --store are for the points of a grid. Add --vary, or drop them.")
-        return counting.count(repeated, budget, sample, seed)
+        return counting.count(repeated, budget, symmetric, sample, seed, scheduler=scheduler, store=store)
     if sample:
-        raise InputError("--sample draws pairs at one point. Drop --vary and fix its parameter with --at.")
+        raise InputError("--sample draws profiles at one point. Drop --vary and fix its parameter with --at.")
     check_figure_path(figure)
-    grid = counting.count_grid(repeated, budget, ranges, scheduler=scheduler, store=store)
+    grid = counting.count_grid(repeated, budget, ranges, symmetric, scheduler=scheduler, store=store)
     if figure:
         from enumerator.render.figures.canvas import save_figure
         from enumerator.render.figures.count import count_figure

@@ -25,7 +25,7 @@ def attach(result_type: type[Result], view: Callable[[Result], View[Result]]) ->
 
 def show(result: object, format: str = "table", *, limit: int = DEFAULT_ROWS, **style: Any) -> str:
     """A result as `table`, `json`, `csv`, `markdown` or `latex`. JSON and CSV ignore the row `limit`."""
-    return render(view_of(result, **style), choose_format(format, None), limit)
+    return "".join(render(view_of(result, **style), choose_format(format, None), limit))
 
 
 def save(

@@ -4,7 +4,7 @@ from typing import Unpack
 from enumerator.api.display import attach
 from enumerator.api.options import RepeatedOptions, prepare_repeated, several
 from enumerator.census import find as search
-from enumerator.census.constraints import Goal
+from enumerator.census.goal import Goal
 from enumerator.game.sources.load import Source
 from enumerator.render.views.find import FoundView
 from enumerator.repeated.states import parse_outcomes

@@ -11,12 +11,12 @@ from typing import Literal, NamedTuple, get_args
 from enumerator import limits
 from enumerator.algebra.numbers import Point
 from enumerator.cells.numbering import has_paper_regions, paper_number
-from enumerator.census.census import absorbing_plays
+from enumerator.census.census import census
 from enumerator.errors import InputError, Undecided, unknown
 from enumerator.networks.response_map import require_whole_views, strategy_counts
 from enumerator.networks.responses import Edge, all_queries, responses
 from enumerator.repeated.game import RepeatedGame
-from enumerator.repeated.profiles import Domain, write_profiles
+from enumerator.repeated.profiles import Domain
 from enumerator.smt.space import Space
 
 By = Literal["network", "equilibria"]
@@ -131,10 +131,10 @@ def find_labels(repeated: RepeatedGame, space: Space, by: By) -> Labels:
 
 
 def find_groups(repeated: RepeatedGame, space: Space) -> tuple[Group, ...]:
-    found = absorbing_plays(repeated, space)
+    found = census(repeated, space)
     if found.undecided:
         raise Undecided(f"{len(found.undecided):,} profiles are undecided: {found.undecided[0].reason}")
-    return grouped(zip(found.domains, write_profiles(repeated, found.plays), strict=True))
+    return grouped(zip(found.profiles.domains, found.profiles.strategies(), strict=True))
 
 
 def grouped(profiles: Iterable[tuple[Domain, Strategies]]) -> tuple[Group, ...]:

@@ -31,9 +31,7 @@ def census_with_regions(census: Census, space: Space, wanted: bool | None = None
     points = _points(census.repeated, space, wanted) if census.complete else None
     if points is None:
         return census
-    return CensusWithRegions(
-        **vars(census), regions=region_numbers((profile.domain for profile in census.profiles), points)
-    )
+    return CensusWithRegions(**vars(census), regions=region_numbers(census.profiles.domains.entries, points))
 
 
 def responses_with_regions(

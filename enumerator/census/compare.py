@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple, Unpack
 
-import numpy as np
-
 from enumerator.budget import Budget
-from enumerator.census.candidates import check_size
-from enumerator.census.census import surviving
-from enumerator.census.sieve import ADVICE
+from enumerator.census.advice import FIX_PARAMETERS
+from enumerator.census.listing import listing
+from enumerator.census.profile_list import Column
+from enumerator.census.search.search import Search, check_searchable
 from enumerator.errors import InputError, Undecided
 from enumerator.parallel.sweep import SweepOptions, Work, sweep
 from enumerator.repeated.game import RepeatedGame
@@ -85,27 +84,24 @@ def _check_alike(games: Mapping[str, RepeatedGame]) -> None:
     if len(shapes) > 1:
         sizes = " and ".join(f"{name} is {'×'.join(map(str, shape))}" for shape, name in sorted(shapes.items()))
         raise InputError(f"Only games with the same numbers of actions share strategies, but {sizes}.")
-    check_size(next(iter(games.values())))
+    check_searchable(next(iter(games.values())))
 
 
 def _job(data: dict[str, Any], budget: Budget) -> dict[str, Any]:
     """The census without its conditions, which take most of its time."""
     repeated = unpack(data)
     space = repeated.space(budget)
-    survivors = surviving(repeated, space)
-    systems = survivors.decoded()
-    feasible, reasons = set(), {}
-    for bits in budget.track("Deciding conditions", systems, ADVICE):
+    plays, _, places, systems = listing(Search(repeated, space), space)
+    answers: list[bool | str] = []
+    for system in budget.track("Deciding conditions", systems, FIX_PARAMETERS):
         try:
-            if _feasible(space, systems[bits], sampled=len(systems) > _FEW_SYSTEMS):
-                feasible.add(bits)
+            answers.append(_feasible(space, system, sampled=len(systems) > _FEW_SYSTEMS))
         except Undecided as reason:
-            reasons[bits] = str(reason)
-    plays = np.array(survivors.plays, dtype=int).reshape(-1, repeated.states)
-    candidates = list(zip(write_profiles(repeated, plays), survivors.systems, strict=True))
+            answers.append(str(reason))
+    candidates = list(zip(write_profiles(repeated, plays), Column(answers, places), strict=True))
     return {
-        "absorbing": [strategies for strategies, bits in candidates if bits in feasible],
-        "undecided": sorted((strategies, reasons[bits]) for strategies, bits in candidates if bits in reasons),
+        "absorbing": [strategies for strategies, answer in candidates if answer is True],
+        "undecided": [(strategies, answer) for strategies, answer in candidates if isinstance(answer, str)],
     }
 
 

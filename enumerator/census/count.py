@@ -1,36 +1,40 @@
-"""The number of absorbing pairs at a point, and uniform draws from them, without listing them."""
+"""The number of absorbing profiles at a point, and uniform draws from them, without listing them."""
 
 import random
 from bisect import bisect_right
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import accumulate, groupby
-from math import prod
+from itertools import accumulate
 from typing import Any, NamedTuple, Unpack
 
 import numpy as np
 
 from enumerator import limits
 from enumerator.budget import Budget
-from enumerator.census.candidates import Matching, counting_excess, further_commands, matchings
-from enumerator.census.cores import CoreFinder, Cores, Exact
-from enumerator.census.fillings import count_fillings, nth_filling
-from enumerator.errors import InputError, Undecided, magnitude
+from enumerator.census.cycles import FamilyCycles, shortest_first
+from enumerator.census.profile_list import Profiles, profiles_at_point
+from enumerator.census.search.board import Board
+from enumerator.census.search.fillings import count_profiles, nth_profile
+from enumerator.census.search.jobs import divide, job_inputs, job_search, run_jobs
+from enumerator.census.search.search import Part, Search, check_searchable
+from enumerator.errors import InputError
 from enumerator.game.ranges import Range, grid_points
 from enumerator.parallel.seeds import check_seed
 from enumerator.parallel.sweep import SweepOptions, Work, sweep
-from enumerator.repeated.cycles import Cycle, make_cycle
+from enumerator.repeated.cycles import Cycle
 from enumerator.repeated.game import RepeatedGame
-from enumerator.repeated.profiles import EVERYWHERE, Profile, classify
 from enumerator.repeated.serialise import pack, unpack
 
-_ADVICE = "Use fewer actions, or raise --max-time."
+Tally = dict[str, Any]
+"""JSON data: `count`, `families`, and `cycles`, which pairs each cycle's code with its number of profiles."""
+
+_ADVICE = "Add --jobs or --symmetric, lower --memory or --actions, or use `find` to search and `check` for one profile."
 
 
 class Sustained(NamedTuple):
-    """A cycle of play, and the number of absorbing pairs that have it."""
+    """A cycle of play, and the number of absorbing profiles that have it."""
 
     cycle: Cycle
     pairs: int
@@ -43,10 +47,13 @@ class Sustained(NamedTuple):
 @dataclass(frozen=True)
 class Count:
     repeated: RepeatedGame
+    symmetric: bool
     count: int
     cycles: tuple[Sustained, ...]
     """The highest total payoff first."""
-    samples: tuple[Profile, ...] = ()
+    families: int | None = None
+    """None at the points of a grid."""
+    samples: Profiles | tuple[()] = ()
     seed: int | None = None
     """None unless samples were asked for."""
 
@@ -59,6 +66,7 @@ class Count:
 @dataclass(frozen=True)
 class CountGrid:
     repeated: RepeatedGame
+    symmetric: bool
     names: tuple[str, ...]
     """The parameters that vary."""
     points: tuple[Count, ...]
@@ -73,114 +81,135 @@ class CountGrid:
         return {name: point.repeated.game.fixed[name] for name in self.names}
 
 
-class Tally:
-    """Counts the absorbing plays matching by matching, which also numbers them from 0."""
-
-    def __init__(self, repeated: RepeatedGame, budget: Budget, advice: str = "") -> None:
-        """With `advice`, a count that will not finish in time is refused early."""
-        self._finder, self._budget = CoreFinder(repeated), budget
-        self._matchings = list(matchings(repeated))
-        random.Random(0).shuffle(self._matchings)  # so that the first few show the pace of all
-        self.cycles: Counter[tuple[int, ...]] = Counter()
-        counts = map(self._add, budget.track("Counting by matching", self._matchings, advice))
-        self._starts = list(accumulate(counts, initial=0))
-        self.count = self._starts[-1]
-
-    def plays(self, numbers: Sequence[int]) -> list[list[int]]:
-        found: dict[int, list[int]] = {}
-        ordered = self._budget.track("Drawing pairs", sorted(set(numbers)))
-        for place, group in groupby(ordered, key=lambda number: bisect_right(self._starts, number) - 1):
-            matching = self._matchings[place]
-            cores, counts = self._count(matching)
-            starts = list(accumulate(counts, initial=self._starts[place]))
-            for number in group:
-                self._budget.check()
-                core = bisect_right(starts, number) - 1
-                filling = nth_filling(cores.choices[core].tolist(), len(matching), number - starts[core])
-                found[number] = [matching[target] for target in filling]
-        return [found[number] for number in numbers]
-
-    def _count(self, matching: Matching) -> tuple[Cores, Exact]:
-        self._budget.check()
-        cores = self._finder.of(matching)
-        return cores, count_fillings(cores.choices, len(matching))
-
-    def _add(self, matching: Matching) -> int:
-        (maps, kept, _), counts = self._count(matching)
-        walks = maps.numbers[:, kept]
-        places, cores = np.nonzero(maps.is_cycle[walks] & (counts > 0))
-        cycles, groups = np.unique(walks[places, cores], return_inverse=True)
-        totals = np.zeros(len(cycles), dtype=object)
-        np.add.at(totals, groups, counts[cores])
-        for walk, total in zip(cycles.tolist(), totals, strict=True):
-            self.cycles[tuple(matching[place] for place in maps.walks[walk].places)] += total
-        return int(counts.sum())
-
-
-def count(repeated: RepeatedGame, budget: Budget, sample: int = 0, seed: int = 0) -> Count:
-    """`sample` pairs are drawn uniformly and independently, so one may come up twice."""
-    check_countable(repeated)
-    repeated.require_point("count")
+def count(
+    repeated: RepeatedGame,
+    budget: Budget,
+    symmetric: bool = False,
+    sample: int = 0,
+    seed: int = 0,
+    **options: Unpack[SweepOptions],
+) -> Count:
+    """`sample` profiles are drawn uniformly and independently, so one may come up twice."""
+    check_searchable(repeated)
+    _require_point(repeated)
     if not 0 <= sample <= limits.SAMPLED_PAIRS:
         raise InputError(
             f"--sample must be from 0 to {limits.SAMPLED_PAIRS:,}, but it is {sample:,}. Use several seeds for more."
         )
     check_seed(seed)
-    try:
-        tally = Tally(repeated, budget, _ADVICE)
-        draw = random.Random(seed).randrange  # numpy's generators stop at 64 bits
-        plays = tally.plays([draw(tally.count) for _ in range(sample if tally.count else 0)])
-    except Undecided as reason:
-        raise InputError(f"The count is unfinished: {reason}. {_ADVICE}") from None
-    cycles = _ranked(repeated, tally.cycles.items())
-    samples = classify(repeated, np.array(plays), [EVERYWHERE] * sample) if plays else []
-    return Count(repeated, tally.count, cycles, tuple(samples), seed if sample else None)
+    search = Search(repeated, repeated.space(budget), symmetric)
+    parts = divide(search, _ADVICE, **options)
+    if parts is None:
+        tallies = [tally(search, {})]
+    else:
+        tallies = run_jobs("Counting", Work("count-part", 1, _part_job), job_inputs(search, parts), budget, **options)
+    starts = list(accumulate((part["count"] for part in tallies), initial=0))
+    draw = random.Random(seed).randrange  # numpy's generators stop at 64 bits
+    numbers = [draw(starts[-1]) for _ in range(sample if starts[-1] else 0)]
+    plays = _drawn(search, parts, starts, numbers, **options) if numbers else []
+    return Count(
+        repeated,
+        symmetric,
+        starts[-1],
+        _ranked(search.board, tallies),
+        sum(part["families"] for part in tallies),
+        profiles_at_point(repeated, plays) if plays else (),
+        seed if sample else None,
+    )
 
 
 def count_grid(
-    repeated: RepeatedGame, budget: Budget, ranges: Sequence[Range], **options: Unpack[SweepOptions]
+    repeated: RepeatedGame, budget: Budget, ranges: Sequence[Range], symmetric: bool, **options: Unpack[SweepOptions]
 ) -> CountGrid:
-    check_countable(repeated)
-    names = tuple(varied.name for varied in ranges)
+    check_searchable(repeated)
     values = grid_points({varied.name: varied.grid() for varied in ranges})
     games = list(map(repeated.at, values))
     for game in games:
-        game.require_point("count")
-    results = sweep("Counting grid points", Work("count", 1, _count_job), list(map(pack, games)), budget, **options)
+        _require_point(game)
+    boards = [Board(game, symmetric) for game in games]
+    inputs = [pack(game) | ({"symmetric": True} if symmetric else {}) for game in games]
+    results = sweep("Counting grid points", Work("count", 1, _point_job), inputs, budget, **options)
     points = (
-        Count(game, result["count"], _ranked(game, result["cycles"]))
-        for game, result in zip(games, results, strict=True)
+        Count(board.repeated, symmetric, result["count"], _ranked(board, [result]))
+        for board, result in zip(boards, results, strict=True)
         if result
     )
     left = (point for point, result in zip(values, results, strict=True) if not result)
-    return CountGrid(repeated, names, tuple(points), tuple(left))
+    return CountGrid(repeated, symmetric, tuple(varied.name for varied in ranges), tuple(points), tuple(left))
 
 
-def check_countable(repeated: RepeatedGame) -> None:
-    shape = repeated.game.shape
-    pairs = prod(actions**repeated.states for actions in shape)
-    others = "`absorbing --at` lists the absorbing profiles of a small game"
-    if not repeated.exploration.is_zero():
-        raise InputError(f"count needs epsilon = 0. With exploration, {others}, and `check` judges one profile.")
-    if len(shape) != 2 or repeated.memory != 1:
-        raise InputError(
-            f"count is for two players at memory one, but this is a {len(shape)}-player game at memory "
-            f"{repeated.memory}, with {magnitude(pairs)} profiles. Instead, {others}, and `find` searches a large one."
-        )
-    if excess := counting_excess(repeated):
-        raise InputError(
-            f"A {shape[0]}×{shape[1]} game has {magnitude(pairs)} pairs and {excess}, enough for six actions each. "
-            f"Use `check` for one pair{further_commands(repeated)}."
-        )
+def tally(search: Search, part: Part) -> Tally:
+    board, table = search.board, FamilyCycles(search.board)
+    total, families, by_cycle = 0, 0, Counter[int]()
+    for batch in search.families(part):
+        counts = count_profiles(batch, board)
+        total, families = total + int(counts.sum()), families + int(np.count_nonzero(counts))
+        rows, numbers = table.of(batch.examples(board) % board.width)
+        sums = np.zeros(len(table.cycles), dtype=counts.dtype)
+        np.add.at(sums, numbers, counts[rows])
+        by_cycle.update({number: int(sums[number]) for number in np.flatnonzero(sums).tolist()})
+    cycles = [(table.codes[number], profiles) for number, profiles in by_cycle.items()]
+    return {"count": total, "families": families, "cycles": cycles}
 
 
-def _count_job(data: dict[str, Any], budget: Budget) -> dict[str, Any]:
-    tally = Tally(unpack(data), budget)
-    return {"count": tally.count, "cycles": list(tally.cycles.items())}
+def numbered_plays(search: Search, part: Part, numbers: Sequence[int]) -> list[list[int]]:
+    """The plays with these numbers, which must increase, in the order in which the search meets them."""
+    plays: list[list[int]] = []
+    first = 0
+    for batch in search.families(part):
+        starts = list(accumulate(count_profiles(batch, search.board).tolist(), initial=first))
+        for number in numbers[len(plays) : bisect_right(numbers, starts[-1] - 1)]:
+            family = bisect_right(starts, number) - 1
+            plays.append(nth_profile(batch.take(np.array([family])), search.board, number - starts[family]))
+        first = starts[-1]
+        if len(plays) == len(numbers):
+            break
+    return plays
 
 
-def _ranked(repeated: RepeatedGame, counts: Iterable[tuple[Sequence[int], int]]) -> tuple[Sustained, ...]:
-    def rank(entry: Sustained) -> tuple[Any, ...]:
-        return -sum(entry.payoffs), len(entry.cycle.outcomes), entry.cycle.outcomes
+def _drawn(
+    search: Search, parts: list[Part] | None, starts: list[int], numbers: list[int], **options: Unpack[SweepOptions]
+) -> list[list[int]]:
+    """The parts that hold a draw are searched again."""
+    different = sorted(set(numbers))
+    if parts is None:
+        plays = numbered_plays(search, {}, different)
+    else:
+        by_part = defaultdict(list)
+        for number in different:
+            part = bisect_right(starts, number) - 1
+            by_part[part].append(number - starts[part])
+        shared = job_inputs(search, parts)
+        inputs = [shared[part] | {"numbers": own} for part, own in by_part.items()]
+        results = run_jobs("Drawing samples", Work("draw", 1, _draw_job), inputs, search.budget, **options)
+        plays = [play for result in results for play in result]
+    by_number = dict(zip(different, plays, strict=True))
+    return [by_number[number] for number in numbers]
 
-    return tuple(sorted((Sustained(make_cycle(repeated, cycle), pairs) for cycle, pairs in counts), key=rank))
+
+def _require_point(repeated: RepeatedGame) -> None:
+    repeated.game.require_fixed(repeated.free, "count")
+
+
+def _part_job(inputs: dict[str, Any], budget: Budget) -> Tally:
+    return tally(job_search(inputs, budget), inputs["part"])
+
+
+def _draw_job(inputs: dict[str, Any], budget: Budget) -> list[list[int]]:
+    return numbered_plays(job_search(inputs, budget), inputs["part"], inputs["numbers"])
+
+
+def _point_job(inputs: dict[str, Any], budget: Budget) -> Tally:
+    repeated = unpack(inputs)
+    search = Search(repeated, repeated.space(budget), inputs.get("symmetric", False))
+    search.require_affordable(_ADVICE)
+    return tally(search, {})
+
+
+def _ranked(board: Board, tallies: Iterable[Tally]) -> tuple[Sustained, ...]:
+    table, counts = FamilyCycles(board), Counter[int]()
+    for part in tallies:
+        for code, profiles in part["cycles"]:
+            counts[table.number(code)] += profiles
+    entries = (Sustained(table.cycles[number], profiles) for number, profiles in counts.items())
+    return tuple(sorted(entries, key=lambda entry: (-sum(entry.payoffs), shortest_first(entry.cycle))))

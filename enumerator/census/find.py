@@ -7,22 +7,27 @@ searches take turns with the whole one, which alone can prove that there are no 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property
-from itertools import chain, count, islice
+from itertools import count, islice
 from time import monotonic
 
 import numpy as np
 
 from enumerator import limits
-from enumerator.budget import Budget
-from enumerator.census.constraints import Encoding, Goal
-from enumerator.errors import InputError, Undecided, magnitude
-from enumerator.repeated.game import RepeatedGame, Strategy
-from enumerator.repeated.profiles import EVERYWHERE, Profile, classify
-from enumerator.smt.linear import Models
+from enumerator.budget import Budget, out_of_time
+from enumerator.census.cycles import FamilyCycles
+from enumerator.census.goal import Goal
+from enumerator.census.profile_list import Profiles, profiles_at_point
+from enumerator.census.search.families import Families
+from enumerator.census.search.fillings import count_profiles, list_profiles, nth_profile
+from enumerator.census.search.search import Search, check_searchable, single_moves
+from enumerator.census.search.tree import Tree
+from enumerator.errors import InputError, Undecided
+from enumerator.repeated.game import Play, RepeatedGame
 
-_CONFLICTS_A_TURN = 4_000
+_NODES_A_STEP = 128  # few, so that the search goes deep before it goes wide
+_STEPS_A_TURN = 40
 _SMALLEST_MENU = 4
+_LISTED_AT_ONCE = 10_000
 _CLASSIFIED_STATES = 256  # the limit distribution takes cubic time
 
 
@@ -30,7 +35,7 @@ _CLASSIFIED_STATES = 256  # the limit distribution takes cubic time
 class Found:
     repeated: RepeatedGame
     goal: Goal
-    profiles: tuple[Profile, ...]
+    profiles: Profiles
     """In the order in which they were found."""
     exhaustive: bool
     """Whether it is proved that there is no other."""
@@ -47,91 +52,97 @@ class Found:
 
 
 def find(repeated: RepeatedGame, budget: Budget, goal: Goal, limit: int = 1) -> Found:
-    _check(repeated, goal, limit)
+    check_searchable(repeated)
+    repeated.game.require_fixed(repeated.free, "find")
+    if not 1 <= limit <= limits.FOUND_PROFILES:
+        raise InputError(f"--limit must be from 1 to {limits.FOUND_PROFILES:,}, but it is {limit:,}.")
     plays, undecided = [], None
     try:
-        for profile in islice(_profiles(repeated, goal, budget), limit):
-            plays.append(repeated.play(profile))
+        for play in islice(_plays(repeated, goal, budget), limit):
+            plays.append(play)
             if budget.progress:
                 budget.progress("Finding profiles", len(plays), limit)
     except Undecided:
         reached = f"--max-time {budget.max_time:g}" if budget.remaining <= 0 else f"--timeout {budget.timeout:g}"
         undecided = f"the search for {'another' if plays else 'a'} profile reached {reached}"
-    judged = repeated if repeated.states <= _CLASSIFIED_STATES else replace(repeated, cooperate=None)
-    profiles = classify(judged, np.array(plays), [EVERYWHERE] * len(plays)) if plays else []
-    return Found(repeated, goal, tuple(profiles), undecided is None and len(plays) < limit, undecided)
+    unclassified = repeated.states > _CLASSIFIED_STATES and not repeated.extensions
+    profiles = profiles_at_point(replace(repeated, cooperate=None) if unclassified else repeated, plays)
+    return Found(repeated, goal, profiles, undecided is None and len(plays) < limit, undecided)
 
 
-@dataclass(frozen=True, eq=False)
-class _Search:
-    repeated: RepeatedGame
-    goal: Goal
-    menu: frozenset[int]
-
-    @cached_property
-    def models(self) -> Models:
-        encoding = Encoding(self.repeated, self.goal, self.menu)
-        return Models(encoding.problem, chain.from_iterable(encoding.strategies))
-
-    def next(self, states: int, budget: Budget) -> tuple[Strategy, ...] | None:
-        """A new profile, if one turn finds it, lifted to this many states."""
-        if (actions := self.models.next(_CONFLICTS_A_TURN, budget)) is None:
-            return None
-        own = self.repeated.states
-        return tuple(tuple(actions[first : first + own]) * (states // own) for first in range(0, len(actions), own))
-
-
-def _profiles(repeated: RepeatedGame, goal: Goal, budget: Budget) -> Iterator[tuple[Strategy, ...]]:
-    """Every profile that meets the goal. Each may take `budget.timeout` to find."""
-    memories = range(min(1, repeated.memory), repeated.memory + 1)
-    menus = list(_menus(repeated, goal))
-    searches = [_Search(replace(repeated, memory=memory), goal, menu) for memory in memories for menu in menus]
-    whole, seen, query = searches[-1], set(), _next_query(budget)
+def _plays(repeated: RepeatedGame, goal: Goal, budget: Budget) -> Iterator[Play]:
+    """Every play that meets the goal. Each may take `budget.timeout` to find."""
+    narrowable = not repeated.extensions
+    memories = range(min(1, repeated.memory), repeated.memory) if narrowable else ()
+    menus = [*(_menus(repeated, goal) if narrowable else ()), None]
+    games = [*(replace(repeated, memory=memory) for memory in memories), repeated]
+    searches = [(game, _steps(game, goal, menu, budget)) for game in games for menu in menus]
+    whole, seen, deadline = searches[-1], set(), monotonic() + budget.timeout
     for admitted in count(1):
         for search in searches[:admitted]:
-            while profile := search.next(repeated.states, query):
-                if profile not in seen:
-                    seen.add(profile)
-                    yield profile
-                query = _next_query(budget)
-            if search.models.exhausted:
-                if search is whole:
-                    return
-                searches.remove(search)
+            game, steps = search
+            for _ in range(_STEPS_A_TURN):
+                if (plays := next(steps, None)) is None:
+                    searches.remove(search)
+                    break
+                for play in plays:
+                    if (lifted := _lifted(play, game, repeated)) not in seen:
+                        seen.add(lifted)
+                        yield lifted
+                        deadline = monotonic() + budget.timeout
+                    budget.check()
+                if monotonic() > deadline or budget.remaining <= 0:
+                    raise out_of_time(budget.max_time)
+            if whole not in searches:
+                return
 
 
-def _next_query(budget: Budget) -> Budget:
-    return replace(budget, max_time=budget.solver_seconds(), started=monotonic())
+def _steps(repeated: RepeatedGame, goal: Goal, menu: list[int] | None, budget: Budget) -> Iterator[Iterator[Play]]:
+    """For each step of one search, the plays that it found."""
+    search = Search(repeated, repeated.space(budget), goal.symmetric)
+    board, moves = search.board, goal.moves(repeated)
+    allowed = np.tile(np.isin(range(board.width), menu or range(board.width)), (board.states, 1))
+    for state, outcome in moves:
+        allowed[state] &= np.arange(board.width) == outcome
+    tree = Tree(board, search.game, list(dict(moves)) if goal.recovers and moves else None)
+    leaves = tree.explore(tree.root(None if allowed.all() else allowed), min(_NODES_A_STEP, tree.batch))
+    steps = [single_moves(board)] if board.states == 1 else (tree.families(n) if len(n) else None for n in leaves)
+    cycles = FamilyCycles(board)
+    for candidates in steps:
+        families = candidates and search.judge(candidates).unfolded(board)
+        yield _members(families.take(goal.met_by(families, board, cycles)), search) if families else iter(())
 
 
-def _menus(repeated: RepeatedGame, goal: Goal) -> Iterator[frozenset[int]]:
-    """The goal's outcomes with more and more others, those that tempt least to deviate first. The last has all."""
+def _members(families: Families, search: Search) -> Iterator[Play]:
+    counts = count_profiles(families, search.board).tolist() if families else []
+    for place, size in enumerate(counts):
+        family = families.take(np.array([place]))
+        if size <= _LISTED_AT_ONCE:
+            yield from list_profiles(family, search.board)[0].tolist()
+        else:
+            yield from (nth_profile(family, search.board, number) for number in range(size))
+
+
+def _lifted(play: Play, short: RepeatedGame, repeated: RepeatedGame) -> tuple[int, ...]:
+    """A play of a shorter memory, as one that ignores the older rounds."""
+    if short is repeated:
+        return tuple(play)
+    strategies = (short.strategies(np.array(play), player) for player in short.game.players)
+    places = (repeated.sight(p, short.memory).view[own.representatives] for p, own in enumerate(repeated.players))
+    return tuple(repeated.plays([digits[own] for digits, own in zip(strategies, places, strict=True)]).tolist())
+
+
+def _menus(repeated: RepeatedGame, goal: Goal) -> Iterator[list[int]]:
+    """The goal's outcomes with more and more others, those that tempt least to deviate first."""
     payoffs = repeated.game.numeric_payoffs("find")
 
     def temptation(outcome: int) -> Fraction:
-        lines = enumerate(repeated.deviations[outcome])
-        return sum((max(payoffs[o][p] for o in line) - payoffs[outcome][p] for p, line in lines), Fraction())
-
-    ranked, size = sorted(range(repeated.width), key=temptation), _SMALLEST_MENU
-    while 2 * size <= repeated.width:
-        yield frozenset([*goal.cycle, *ranked[:size]])
-        size *= 2
-    yield frozenset(ranked)
-
-
-def _check(repeated: RepeatedGame, goal: Goal, limit: int) -> None:
-    if not repeated.exploration.is_zero():
-        raise InputError("find needs epsilon = 0. With exploration, use `absorbing --at`, or `check` for one profile.")
-    if (moves := repeated.states * repeated.width) > limits.SEARCHED_MOVES:
-        raise InputError(
-            f"{repeated.states:,} states with {repeated.width:,} outcomes each give {magnitude(moves)} moves to "
-            f"search, and the limit is {limits.SEARCHED_MOVES:,}. Lower --memory or --actions, or use `check` for "
-            "one profile."
+        best = (
+            max(payoffs[o][player] for o in repeated.choices(0, outcome, player)) for player in repeated.game.players
         )
-    repeated.require_point("find")
-    if goal.symmetric and not repeated.game.symmetric:
-        raise InputError("This game is not symmetric, so its profiles have no symmetry class. Drop --symmetric.")
-    if goal.recovers and not goal.cycle:
-        raise InputError("--recovers needs a cycle to return to. Add --play, as in --play CC.")
-    if not 1 <= limit <= limits.FOUND_PROFILES:
-        raise InputError(f"--limit must be from 1 to {limits.FOUND_PROFILES:,}, but it is {limit:,}.")
+        return sum(best, Fraction()) - sum(payoffs[outcome])
+
+    ranked, size = sorted(range(len(payoffs)), key=temptation), _SMALLEST_MENU
+    while 2 * size <= len(payoffs):
+        yield [*goal.cycle, *ranked[:size]]
+        size *= 2

@@ -8,7 +8,6 @@ from typing import Any
 from enumerator import limits
 from enumerator.budget import Budget
 from enumerator.cells.regions import Regions
-from enumerator.census.candidates import check_size
 from enumerator.census.census import Census
 from enumerator.certificates.census import Listing, Tree, census_claim
 from enumerator.certificates.checker.certificate import Certificate
@@ -16,6 +15,7 @@ from enumerator.certificates.checker.verify import CLAIM, EVIDENCE, FORMAT, QUER
 from enumerator.certificates.evidence import Evidence
 from enumerator.certificates.folder import check_folder, replacing_folder
 from enumerator.certificates.regions import edge_values, regions_claim
+from enumerator.certificates.size import has_more_candidates
 from enumerator.errors import InputError, Undecided
 from enumerator.repeated.game import RepeatedGame
 
@@ -29,11 +29,11 @@ def check_certifiable(repeated: RepeatedGame, folder: Path) -> None:
             f"A certificate covers at most {limits.CERTIFIED_OUTCOMES:,} outcomes, and this game has "
             f"{repeated.environment.width:,}. Use fewer actions, or drop --certificate."
         )
-    candidates = check_size(repeated)
-    if repeated.noisy and candidates > limits.CERTIFIED_EXPLORING_CANDIDATES:
+    limit = limits.CERTIFIED_EXPLORING_CANDIDATES if repeated.noisy else limits.CERTIFIED_CANDIDATES
+    if has_more_candidates(repeated, limit):
         raise InputError(
-            f"With exploration, a certificate covers at most {limits.CERTIFIED_EXPLORING_CANDIDATES:,} candidates, and "
-            f"this game has {candidates:,}. Lower --memory, set epsilon to 0, or drop --certificate."
+            f"A certificate covers at most {limit:,} candidates{' with exploration' * repeated.noisy}, and this game "
+            f"has more. Lower --memory{', set epsilon to 0' * repeated.noisy}, or drop --certificate."
         )
 
 

@@ -5,6 +5,7 @@ import click
 import enumerator
 from enumerator.cli.options import budget_options, game_argument, limit_option, repeated_options, reported
 from enumerator.cli.regions import regions_option
+from enumerator.cli.sweep import sweep_options
 from enumerator.cli.verify import certificate_option
 
 
@@ -23,6 +24,7 @@ from enumerator.cli.verify import certificate_option
 @regions_option
 @limit_option
 @budget_options
+@sweep_options
 def absorbing(game: Any, **options: Any) -> object:
     """List every absorbing profile with its exact conditions."""
     return enumerator.absorbing(game, **options)

@@ -19,7 +19,8 @@ from enumerator.cli.sweep import sweep_options
 @reported()
 @game_argument()
 @repeated_options
-@click.option("--sample", default=0, metavar="N", help="Also draw N absorbing pairs, uniformly and independently.")
+@click.option("--symmetric", is_flag=True, help="Count only profiles in which all use one strategy.")
+@click.option("--sample", default=0, metavar="N", help="Also draw N absorbing profiles, uniformly and independently.")
 @click.option("--seed", default=0, show_default=True, help="The seed of the draws.")
 @vary_option("Count at each point of a grid, by default of 11 points. Repeat it for more parameters.")
 @click.option("--figure", type=FILE, help="Plot the grid as .pdf, .svg or .png.")
@@ -27,8 +28,5 @@ from enumerator.cli.sweep import sweep_options
 @budget_options
 @sweep_options
 def count(game: Any, **options: Any) -> object:
-    """Count the absorbing pairs at a point, without listing them.
-
-    For two players with up to six actions each, at memory one and without exploration.
-    """
+    """Count the absorbing profiles at a point, without listing them."""
     return enumerator.count(game, **options)

@@ -13,6 +13,7 @@ import click
 import enumerator
 from enumerator import limits
 from enumerator.budget import Progress
+from enumerator.cli.output import Report
 from enumerator.errors import InputError
 from enumerator.render.document import DEFAULT_ROWS
 from enumerator.render.writers.formats import FORMATS, choose_format, render
@@ -29,7 +30,7 @@ class Run:
     """What a command shares with its supervisor, as the `obj` of its context."""
 
     progress: Progress
-    report: str | None = None
+    report: Report | None = None
 
 
 class _Destination(click.Path):
@@ -171,7 +172,8 @@ def emit(result: object, format: str, output: Path | None, rows: int = DEFAULT_R
     """Hand the report to the supervisor, which prints it or writes it to `output`."""
     from enumerator.api.display import view_of
 
-    click.get_current_context().obj.report = render(view_of(result, **style), format, rows, terminal=output is None)
+    pieces = render(view_of(result, **style), format, rows, terminal=output is None)
+    click.get_current_context().obj.report = Report(pieces)
     if not getattr(result, "complete", True):
         click.echo("Some results are undecided; the output lists them.", err=True)
         sys.exit(UNDECIDED_STATUS)

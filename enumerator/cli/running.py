@@ -14,7 +14,7 @@ import click
 from enumerator import limits
 from enumerator.budget import Budget, Progress
 from enumerator.cli.options import REPORT_FILE, UNDECIDED_STATUS, Run
-from enumerator.cli.output import print_result, undecided_json, write_result
+from enumerator.cli.output import Report, print_result, undecided_json, write_result
 from enumerator.cli.progress import progress_bars, sparse
 from enumerator.digits import any_digits
 from enumerator.errors import InputError, Undecided
@@ -70,7 +70,8 @@ def run_supervised(context: click.Context, name: str, arguments: list[str]) -> i
     if report is not None and output:
         write_result(output, report, complete=status != UNDECIDED_STATUS)
     elif report is not None:
-        print_result(report.encode())
+        for block in report:
+            print_result(block)
     click.echo(messages, err=True, nl=False)
     return status
 
@@ -86,7 +87,7 @@ class _Held(io.TextIOWrapper):
         return self._terminal
 
 
-def _held(name: str, arguments: list[str], terminal: bool, progress: Progress) -> tuple[int, bytes, str, str | None]:
+def _held(name: str, arguments: list[str], terminal: bool, progress: Progress) -> tuple[int, bytes, str, Report | None]:
     """The command's status, its standard output and error, and its report."""
     # A census holds millions of objects without cycles, which the collector would scan again and again.
     gc.set_threshold(200_000)

@@ -13,7 +13,7 @@ import numpy as np
 
 from enumerator import limits
 from enumerator.budget import Budget
-from enumerator.census.candidates import further_commands
+from enumerator.census.advice import further_commands
 from enumerator.errors import InputError, magnitude
 from enumerator.networks.policy_iteration import Responder
 from enumerator.repeated.environment import Flags
@@ -76,26 +76,6 @@ def tabulated(repeated: RepeatedGame, edges: Iterable[tuple[int, Sequence[str], 
     if any((responses < 0).any() for responses, _ in tables):
         raise ValueError("Some opponent has no edge.")
     return _assemble(repeated, tables)
-
-
-def strict_plays(repeated: RepeatedGame, budget: Budget) -> Integers:
-    """The absorbing plays at a point, a row for each: one player responds to all, and the others must agree."""
-    players = repeated.game.players
-    first = max(players, key=strategy_counts(repeated).__getitem__)
-    _check_opponents(repeated, first)
-    responder = [Responder(repeated, player) for player in players]
-    found = []
-    for plays in _all_opponents(repeated, first, responder[first].batch, budget):
-        own, tied = responder[first].respond(plays)
-        states = repeated.players[first].representatives
-        plays[:, states] += own * repeated.environment.shapes[states, first + 1 :].prod(axis=1)
-        plays = plays[~tied]
-        for player in others(repeated, first):
-            if len(plays):
-                own, tied = responder[player].respond(plays)
-                plays = plays[~tied & (own == repeated.strategies(plays, player)).all(axis=1)]
-        found.append(plays)
-    return np.concatenate(found).astype(repeated.environment.actions.dtype)
 
 
 def responders(repeated: RepeatedGame) -> range:

@@ -12,7 +12,7 @@ import numpy as np
 from enumerator import limits
 from enumerator.algebra.conditions import Condition
 from enumerator.algebra.polynomials import Polynomial
-from enumerator.census.sieve import ADVICE
+from enumerator.census.advice import FIX_PARAMETERS
 from enumerator.errors import InputError, Undecided, magnitude
 from enumerator.networks.edge_graph import edge_graph
 from enumerator.networks.response_map import require_whole_views, strategy_counts
@@ -74,7 +74,7 @@ def responses(repeated: RepeatedGame, space: Space, queries: Sequence[Query] | N
     find = _weak_responses if repeated.weak else _cells
     domain = cache(lambda region: make_domain(region, repeated.game, space))
     edges, undecided = [], []
-    for player, others in space.budget.track("Finding responses", queries, ADVICE):
+    for player, others in space.budget.track("Finding responses", queries, FIX_PARAMETERS):
         shape = list(repeated.most_actions)
         own = shape.pop(player)
         opponents = tuple(map(write_strategy, others, shape))

@@ -167,6 +167,7 @@ def check(
     play = repeated.play(profile)
     judge, row = Judge(repeated, play), np.array([play])
     (strategies,) = write_profiles(repeated, row)
+    symmetries, (place,) = symmetry(repeated, row)
     undecided = []
     try:
         domain, violations, joint = _decide(judge, space)
@@ -178,7 +179,7 @@ def check(
     return Check(
         judge,
         strategies,
-        symmetry(repeated, row)[0],
+        symmetries[place],
         domain,
         violations,
         joint,

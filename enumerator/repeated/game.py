@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
+from math import prod
 
 import numpy as np
 
@@ -210,6 +211,10 @@ class RepeatedGame:
     def most_actions(self) -> list[int]:
         """For each player, in any one state. With more than ten, commas separate a strategy's digits."""
         return list(self.environment.shapes.max(axis=0).tolist())
+
+    @property
+    def profile_count(self) -> int:
+        return prod(prod(self.action_counts(player)) for player in range(len(self.players)))
 
     def states_in_order(self, player: int) -> list[int]:
         """Every state in which the player moves, in the order that it has when it sees them whole."""

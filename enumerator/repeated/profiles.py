@@ -1,6 +1,5 @@
 """Profiles with their classes and the conditions under which they are absorbing."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -8,10 +7,9 @@ from typing import Any, NamedTuple
 from enumerator.algebra.conditions import Condition
 from enumerator.algebra.numbers import Point
 from enumerator.game.game import Game
-from enumerator.repeated.classes import behaviour, memory_used, symmetry
-from enumerator.repeated.cycles import Cycle, CycleTable
+from enumerator.repeated.classes import behaviour
+from enumerator.repeated.cycles import Cycle
 from enumerator.repeated.game import Integers, RepeatedGame
-from enumerator.repeated.stationary import cooperation
 from enumerator.repeated.strategies import write_strategies
 from enumerator.smt.space import Region, Space
 from enumerator.smt.threshold import Solved, solved
@@ -70,27 +68,6 @@ class UndecidedProfile(NamedTuple):
 
 
 def write_profiles(repeated: RepeatedGame, plays: Integers) -> list[tuple[str, ...]]:
-    columns = (write_strategies(repeated.strategies(plays, p), count) for p, count in enumerate(repeated.game.shape))
+    counts = repeated.most_actions
+    columns = (write_strategies(repeated.strategies(plays, player), count) for player, count in enumerate(counts))
     return list(zip(*columns, strict=True))
-
-
-def classify(
-    repeated: RepeatedGame, plays: Integers, domains: Sequence[Domain], cores: Sequence[int] | None = None
-) -> list[Profile]:
-    """A profile for each row of `plays`. Rows with the same number in `cores` must have the same cycles."""
-    cores = range(len(plays)) if cores is None else cores
-    table = CycleTable(repeated)
-    cycles = {
-        core: table.of(plays[row].tolist()) for core, row in dict(zip(cores, range(len(plays)), strict=True)).items()
-    }
-    return list(
-        map(
-            Profile,
-            write_profiles(repeated, plays),
-            symmetry(repeated, plays),
-            cooperation(repeated, plays),
-            memory_used(repeated, plays),
-            map(cycles.__getitem__, cores),
-            domains,
-        )
-    )

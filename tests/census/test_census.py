@@ -1,6 +1,7 @@
 """The census against published values and the brute force."""
 
 import random
+import re
 from fractions import Fraction
 from functools import cache
 from itertools import product
@@ -142,6 +143,7 @@ def test_no_condition_follows_from_the_others(game):
 
     result = census(game)
     assumed = [formula(a.condition) for a in result.repeated.game.constraints(["delta"])]
+    assert any(len(p.conditions) > 1 for p in result.profiles)
     for conditions in {p.conditions for p in result.profiles}:
         for dropped in conditions:
             solver = z3.SolverFor("QF_NRA")
@@ -152,12 +154,13 @@ def test_no_condition_follows_from_the_others(game):
 @pytest.mark.parametrize("game", ["sh", "hd"])
 def test_cooperation_is_the_limit_of_the_stationary_distribution(game):
     brute = BruteForce(two_by_two(0, 0, 0, 0), Fraction(1, 2), epsilon=Fraction(1, 10**9))
+    assert census(game).count > 10
     for profile in census(game).profiles:
         assert abs(brute.stationary(digits(profile.strategies))[-1] - profile.cooperation) < 1e-7
 
 
 def test_the_symmetry_classes_are_those_of_the_paper():
-    classes = {int("".join(p.strategies), 2): p.symmetry for p in census("hd").profiles + census("sh").profiles}
+    classes = {int("".join(p.strategies), 2): p.symmetry for p in [*census("hd").profiles, *census("sh").profiles]}
     assert [classes[pair] for pair in (153, 36, 43, 15)] == ["Sym", "CM", "CS", "Com"]
 
 
@@ -203,6 +206,7 @@ def test_sarsa_has_the_conditions_of_barfuss_and_meylahn():
 def test_filters_keep_only_symmetric_or_cooperative_profiles():
     everything = census("sh").profiles
     for option, keep in [("symmetric", lambda p: p.symmetry == "Sym"), ("cc", lambda p: p.behaviour == "CC")]:
+        assert 0 < census("sh", **{option: True}).count < len(everything)
         assert [p.strategies for p in census("sh", **{option: True}).profiles] == [
             p.strategies for p in filter(keep, everything)
         ]
@@ -210,13 +214,32 @@ def test_filters_keep_only_symmetric_or_cooperative_profiles():
 
 def test_too_many_sets_of_conditions_are_refused_before_they_fill_the_memory(refusal, monkeypatch):
     monkeypatch.setattr("enumerator.limits.SYSTEMS", 2)
-    assert "more than 2 different sets of conditions" in refusal("absorbing", "pd")
+    monkeypatch.setattr("enumerator.census.listing._MANY_SYSTEMS", 1)
+    assert "more than 2 different sets of conditions" in refusal("absorbing", "sh")
 
 
-@pytest.mark.parametrize("command", ["absorbing", "network"])
+def test_simplifying_conditions_on_the_way_changes_no_region(monkeypatch):
+    plain = census("three-prices")
+    monkeypatch.setattr("enumerator.census.listing._MANY_SYSTEMS", 50)
+    simplified = enumerator.absorbing("three-prices")
+    assert listed(simplified) == listed(plain)
+    for profile in plain.profiles[::200]:
+        assert holding(simplified, profile.witness) == holding(plain, profile.witness)
+
+
+def test_a_list_too_long_to_write_points_to_count(refusal):
+    message = refusal("absorbing", "bertrand", "--actions", 5, "--at", "delta=0.95")
+    assert "the limit for a list is 16,000,000. `count` counts them" in message
+
+
+def test_a_refusal_gives_sizes_that_grow_with_the_game(refusal):
+    sizes = [re.search(r"among \S+e(\d+)", refusal("absorbing", "public-goods", "--players", n))[1] for n in (5, 6)]
+    assert sizes == ["48", "115"]
+
+
 @pytest.mark.parametrize(
-    ("actions", "epsilon", "able"), [(5, 0, ["count", "find"]), (7, 0, ["find"]), (24, 0, []), (5, 0.1, [])]
+    ("actions", "epsilon", "able"), [(5, 0, ["count", "find"]), (9, 0, ["find"]), (24, 0, []), (5, 0.1, [])]
 )
-def test_a_refusal_names_only_commands_that_can_answer(refusal, command, actions, epsilon, able):
-    message = refusal(command, "bertrand", "--actions", actions, "--at", f"delta=0.9,epsilon={epsilon}")
+def test_a_refusal_names_only_commands_that_can_answer(refusal, actions, epsilon, able):
+    message = refusal("network", "bertrand", "--actions", actions, "--at", f"delta=0.9,epsilon={epsilon}")
     assert [name for name in ("count", "find") if f"`{name}`" in message] == able

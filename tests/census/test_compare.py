@@ -131,7 +131,7 @@ def test_games_that_the_time_did_not_reach_are_listed(run):
     [
         ("pd three-prices", ["pd is 2×2", "three-prices is 3×3"]),
         ("pd sh --at T=5,R=3", ["game sh", "R > T"]),
-        ("pd sh --memory 3", ["candidate profiles", "`find`"]),
+        ("pd sh --memory 3", ["3.4e38 profiles", "`find`"]),
         ("pd shh", ["Did you mean 'sh'"]),
     ],
 )

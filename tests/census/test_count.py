@@ -1,10 +1,10 @@
 import csv
 import io
+import json
 import random
 from collections import Counter
 from fractions import Fraction
 from itertools import product
-from math import comb
 
 import numpy as np
 import pytest
@@ -12,8 +12,8 @@ from scipy.stats import chisquare
 
 import enumerator
 from enumerator.api.options import prepare_repeated
-from enumerator.census.count import Tally
-from enumerator.census.fillings import count_fillings
+from enumerator.census.count import numbered_plays
+from enumerator.census.search.search import Search
 from enumerator.repeated.profiles import write_profiles
 from tests.brute_force import BruteForce, digits, two_by_two
 from tests.random_games import as_game, tying_payoffs
@@ -43,7 +43,9 @@ def test_the_count_its_cycles_and_its_numbering_match_the_census_where_payoffs_t
         cycles = Counter(cycle.outcomes for profile in profiles for cycle in profile.cycles)
         assert {entry.cycle.outcomes: entry.pairs for entry in counted.cycles} == cycles
         repeated, budget = prepare_repeated(game, at=at)
-        plays = np.array(Tally(repeated, budget).plays(range(counted.count)), int).reshape(-1, repeated.states)
+        plays = np.array(
+            numbered_plays(Search(repeated, repeated.space(budget)), {}, range(counted.count)), int
+        ).reshape(-1, repeated.states)
         assert sorted(write_profiles(repeated, plays)) == [profile.strategies for profile in profiles]
         seen += counted.count
     assert seen
@@ -78,9 +80,24 @@ def test_impatient_players_may_coordinate_on_anything_in_each_state():
     assert enumerator.count(as_game(payoffs), at="delta=0.01").count == 2**70
 
 
-def test_fillings_past_64_bits_are_the_surjections():
-    surjections = sum((-1) ** k * comb(6, k) * (6 - k) ** 36 for k in range(7))
-    assert count_fillings(np.full((1, 36), 63, dtype=np.uint8), 6).tolist() == [surjections]
+def test_counts_past_64_bits_are_exact():
+    payoffs = {(a, b): (int(a == b),) * 2 for a, b in product(range(5), range(6))}
+    assert enumerator.count(as_game(payoffs), at="delta=0.01").count == 5**30
+
+
+@pytest.mark.parametrize(
+    ("delta", "symmetric", "published"), [("0.52", True, 2_459), ("0.9", True, 90_614), ("0.55", False, 63_613_917)]
+)
+def test_memory_three_has_the_reference_counts_and_true_samples(delta, symmetric, published):
+    counted = enumerator.count("pd", memory=3, at=f"{PD},delta={delta}", symmetric=symmetric, sample=1)
+    assert counted.count == published
+    assert BruteForce(two_by_two(5, 3, 1, 0), delta, memory=3).is_absorbing(digits(counted.samples[0].strategies))
+
+
+def test_three_players_are_counted_with_a_payoff_column_for_each(run):
+    text = run("count", "public-goods", "--at", "r=2,delta=0.9", "--format", "csv").out
+    first = next(csv.DictReader(io.StringIO(text)))
+    assert (first["count"], first["cycle"], first["payoff_3"]) == ("178", "CCC", "1")
 
 
 def test_samples_from_twenty_billion_pairs_are_absorbing():
@@ -136,24 +153,26 @@ def test_points_that_the_time_did_not_reach_are_listed(run, tmp_path):
     assert "2 points left" in result.out
 
 
+def test_a_count_that_runs_out_of_time_is_undecided(run):
+    result = run("count", "bertrand", "--at", "delta=0.9", "--max-time", 1e-9, "--format", "json")
+    assert result.status == 3
+    assert json.loads(result.out)["complete"] is False
+
+
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [
-        ("bertrand --actions 7 --at delta=0.9", ["7×7", "cores", "`find`"]),
-        ("calvano", ["15×15", "`check`"]),
+        ("bertrand --actions 9 --at delta=0.9", ["3.9e154 profiles", "--max-time", "`find`"]),
+        (f"pd --memory 5 --at {PD},delta=0.9", ["months or more", "`check`"]),
+        ("horse --at p=3,delta=0.9 --symmetric", ["not symmetric"]),
         ("bertrand", ["a number for delta"]),
         ("pd --vary delta=0.1:0.9", ["a number for T, R, P, S"]),
-        ("public-goods --at r=2,delta=0.9", ["3-player", "`find`"]),
-        (f"pd --memory 2 --at {PD},delta=0.9", ["4.3e9", "`absorbing --at`"]),
-        ("bertrand --at delta=0.9,epsilon=0.1", ["epsilon = 0"]),
-        ("bertrand --vary epsilon=0:1 --at delta=0.9", ["needs epsilon = 0"]),
         ("bertrand --vary delta=0:1", ["0 < delta < 1"]),
         ("bertrand --vary delta=0.1:0.9 --at delta=0.5", ["delta is fixed"]),
         ("bertrand --vary delta=0.1:0.9 --vary delta=0.2:0.3", ["twice"]),
         ("bertrand --vary delta=0.1:0.9 --sample 2", ["one point"]),
         ("bertrand --at delta=0.9 --sample 1000000", ["100,000"]),
         ("bertrand --at delta=0.9 --sample 1 --seed -1", ["--seed"]),
-        ("bertrand --at delta=0.9 --max-time 1e-9", ["unfinished", "--max-time"]),
         ("bertrand --at delta=0.9 --figure x.png", ["--vary"]),
     ],
 )

@@ -1,16 +1,11 @@
 import json
-import os
 import random
-import signal
 from fractions import Fraction
 from itertools import product
-from threading import Timer
 
 import pytest
 
 import enumerator
-from enumerator.budget import Budget
-from enumerator.smt.linear import Models, Problem, any_of, at_most
 from tests.brute_force import BruteForce, digits, two_by_two
 from tests.random_games import as_game, tying_payoffs
 
@@ -115,26 +110,13 @@ def test_a_cycle_that_needs_more_memory_is_explained(run):
 
 
 def test_a_search_that_runs_out_of_time_claims_nothing(run):
-    query = ("find", "pd", "--memory", 3, "--at", f"{PD},delta=0.9", "--play", "CD,DC", "--recovers", "--timeout", 0.01)
+    query = ("find", "pd", "--memory", 3, "--at", f"{PD},delta=0.9", "--play", "CD,DC", "--recovers", "--timeout", 1e-6)
     table, data = run(*query), run(*query, "--format", "json")
     assert (table.status, data.status) == (3, 3)
     assert "none exists" not in table.out.lower()
     found = json.loads(data.out)
     assert (found["complete"], found["exhaustive"]) == (False, False)
     assert "--timeout" in found["undecided"][0]["reason"]
-
-
-def test_ctrl_c_inside_z3_is_not_taken_for_a_timeout():
-    problem, pigeons = Problem(), range(14)
-    seats = [[problem.boolean("sits", pigeon, hole) for hole in pigeons[1:]] for pigeon in pigeons]
-    problem.require(*(any_of(*row) for row in seats), *(at_most(1, hole) for hole in zip(*seats, strict=True)))
-    models, interrupt = Models(problem, seats), Timer(0.3, os.kill, (os.getpid(), signal.SIGINT))
-    interrupt.start()
-    try:
-        with pytest.raises(KeyboardInterrupt):
-            models.next(10**9, Budget(timeout=20))
-    finally:
-        interrupt.cancel()
 
 
 def test_the_limit_stops_the_search_at_the_same_profiles_every_time(run_json):
@@ -150,7 +132,6 @@ def test_the_limit_stops_the_search_at_the_same_profiles_every_time(run_json):
         (f"pd --at {PD},delta=0.9 --play CX", ["Unknown action of player 2"]),
         (f"pd --at {PD},delta=0.9 --recovers", ["--play"]),
         (f"pd --at {PD},delta=0.9 --limit 0", ["--limit"]),
-        (f"pd --at {PD},delta=0.9,epsilon=0.1", ["epsilon = 0", "`check`"]),
         ("horse --at p=3,delta=0.9 --symmetric", ["not symmetric"]),
         ("bertrand --actions 30 --at delta=0.9", ["810,000", "`check`"]),
     ],

@@ -71,7 +71,7 @@ def test_no_result_leaves_a_file_of_another_format_alone_and_says_so(run, tmp_pa
     ids=["Ctrl-C", "killed"],
 )
 def test_a_signal_ends_a_search_inside_z3_and_its_worker(send, number, ending):
-    words = "find bertrand --actions 4 --at delta=0.95 --limit 100000"
+    words = "regions hd --explore"
     with subprocess.Popen([*COMMAND, *words.split()], stderr=subprocess.PIPE, text=True, process_group=0) as process:
         try:
             wait_until(lambda: children(process.pid))
@@ -131,5 +131,5 @@ def test_an_option_with_two_values_is_refused(words, message, refusal):
 
 
 def test_an_option_may_repeat_its_value(run_json):
-    words = "absorbing pd --cc --cc --memory 1 --memory 01 --format JSON --at T=5 --at R=3"
+    words = "absorbing pd --cc --cc --limit 5 --limit 05 --format JSON --at T=5 --at R=3"
     assert run_json(*words.split()) == run_json("absorbing", "pd", "--cc", "--at", "T=5,R=3")

@@ -6,8 +6,7 @@ import numpy as np
 import pytest
 
 from enumerator.api.options import prepare_repeated
-from enumerator.networks.response_map import responders, response_map, strict_plays, tabulated
-from enumerator.repeated.profiles import write_profiles
+from enumerator.networks.response_map import responders, response_map, tabulated
 from tests.brute_force import BruteForce, digits, two_by_two
 from tests.random_games import random_payoffs, write_game
 
@@ -66,23 +65,6 @@ def test_equal_payoffs_tie_everywhere(tmp_path):
     repeated, budget = repeated_game(tmp_path, two_by_two(7, 7, 7, 7), Fraction(9, 10))
     found = response_map(repeated, budget)
     assert found.tied[0].all() and not found.responses[0].any()
-    assert not len(strict_plays(repeated, budget))
-
-
-@pytest.mark.parametrize("learner", ["q", "sarsa"])
-@pytest.mark.parametrize(("shape", "memory"), [((2, 2), 1), ((2, 3), 1), ((3, 1), 1), ((2, 3, 2), 0), ((3,), 0)])
-def test_strict_plays_are_the_absorbing_profiles(tmp_path, shape, memory, learner):
-    payoffs = random_payoffs(random.Random(1), shape)
-    # Coordination on the diagonal leaves several profiles to find.
-    payoffs |= {o: tuple(10 + o[0] for _ in shape) for o in payoffs if len(set(o)) == 1}
-    setting = Fraction(7, 10), memory, Fraction(1, 10), learner
-    repeated, budget = repeated_game(tmp_path, payoffs, *setting)
-    found = sorted(map(digits, write_profiles(repeated, strict_plays(repeated, budget))))
-    assert found and found == sorted(BruteForce(payoffs, *setting).absorbing())
-
-
-def test_strict_plays_match_the_known_count_for_three_players():
-    assert len(strict_plays(*prepare_repeated("public-goods", at="r=2,delta=0.9"))) == 178
 
 
 @pytest.mark.parametrize(("shape", "memory"), [((2, 3), 1), ((12, 2, 3), 0)])

@@ -8,9 +8,7 @@ import pytest
 import enumerator
 from enumerator.api.options import prepare_repeated
 from enumerator.budget import Budget
-from enumerator.networks.response_map import strict_plays
 from enumerator.repeated.check import check
-from enumerator.repeated.profiles import write_profiles
 from enumerator.repeated.serialise import pack, unpack
 from enumerator.repeated.stationary import cooperation
 from enumerator.repeated.strategies import parse_strategy
@@ -78,7 +76,6 @@ def test_best_responses_are_those_of_the_brute_force_or_are_refused(kind, seed):
         with pytest.raises(enumerator.InputError, match="no strategy expresses"):
             enumerator.network(model.game, **model.options)
         return
-    assert set(map(digits, write_profiles(repeated, strict_plays(repeated, Budget())))) == world.absorbing()
     _, *others = model.random_profile()
     opponent = ["".join(map(str, other)) for other in others]
     best = {own for own in world.strategies(0) if world.responds((own, *others), 0, weak=True)}

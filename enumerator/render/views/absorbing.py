@@ -1,25 +1,35 @@
 """The census as a report."""
 
-from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 from typing import Any, Literal
 
+import numpy as np
+
 from enumerator.census.census import Census
+from enumerator.census.search.groups import as_bytes
 from enumerator.render import phrases
 from enumerator.render.document import Cell, Document, Line, Table, View, counted, cut_note, without_blank_columns
 from enumerator.render.views.listing import (
     cycles_heading,
+    equilibrium_word,
     profile_cells,
-    profile_fields,
     profile_headings,
+    profile_noun,
     profile_records,
+    profiles_json,
     undecided_tables,
+    why_none,
 )
 from enumerator.render.views.region_column import regions_cell, regions_json
+from enumerator.repeated.environment import Flags, Integers
 from enumerator.repeated.profiles import Domain, Profile
+from enumerator.repeated.strategies import named_strategies
 
 Grouping = Literal["none", "condition", "play"]
+
+_SYMMETRIES = ("Sym", "CM", "CS", "Com", "Asym")
+_TALLIED = ("Sym", "CC", "partial CC", "shorter memory")
 
 
 class CensusView(View[Census]):
@@ -27,20 +37,23 @@ class CensusView(View[Census]):
         """By default, profiles are grouped by condition when they are too many to list; at a point, by play."""
         super().__init__(result)
         self.group = group
-        self.symbolic = bool(result.repeated.game.free(("delta", "epsilon")))
+        self.symbolic = bool(result.repeated.free)
 
     def json(self) -> dict[str, Any]:
-        where = cache(lambda domain: phrases.domain_json(domain) | regions_json(self.result, domain))
+        def where(domain: Domain) -> dict[str, Any]:
+            return phrases.domain_json(domain) | regions_json(self.result, domain)
+
         return phrases.repeated_json(self.result.repeated) | {
             "complete": self.result.complete,
             "count": self.result.count,
             **({"reason": self._why_none()} if self._proved_empty else {}),
-            "profiles": [profile_fields(profile) | where(profile.domain) for profile in self.result.profiles],
+            "profiles": profiles_json(self.result.profiles, where),
             "undecided": [entry._asdict() for entry in self.result.undecided],
         }
 
     def records(self) -> Iterator[Sequence[object]]:
-        header, *rows = profile_records(self.result.repeated, self.result.profiles)
+        rows = profile_records(self.result.repeated, self.result.profiles)
+        header = next(rows)
         yield [*header, "conditions", "witness", "undecided"]
         for row, profile in zip(rows, self.result.profiles, strict=True):
             yield [*row, profile.conditions, profile.witness, None]
@@ -54,7 +67,7 @@ class CensusView(View[Census]):
         groups = [] if group == "none" else self._groups(group)
         table = self._summary(groups[:limit], group) if groups else self._listing(census.profiles[:limit])
         notes = cut_note(len(groups), limit, "groups") if groups else cut_note(census.count, limit, "profiles")
-        kind = self._kind("absorbing profile")
+        kind = self._kind(profile_noun(census.repeated))
         return Document(
             f"{census.repeated.game.name}: {'' if census.complete else 'at least '}{counted(census.count, kind)}",
             phrases.repeated_facts(census.repeated),
@@ -80,38 +93,54 @@ class CensusView(View[Census]):
     def _listing(self, profiles: Sequence[Profile]) -> Table:
         conditions = cache(self._conditions)
         rows = [[*self._cells(p), conditions(p.domain), regions_cell(self.result, p.domain)] for p in profiles]
-        return Table([*profile_headings(self.result.repeated), "Absorbing when", "Regions"], rows)
+        return Table([*profile_headings(self.result.repeated), self._when, "Regions"], rows)
 
-    def _groups(self, group: Grouping) -> list[list[Profile]]:
-        """Each group starts with its most familiar profile, and those with the simplest examples come first."""
-        groups: dict[Hashable, list[Profile]] = defaultdict(list)
-        for profile in self.result.profiles:
-            groups[profile.domain if group == "condition" else profile.cycles].append(profile)
-        ordered = [sorted(members, key=self._familiarity) for members in groups.values()]
-        return sorted(ordered, key=lambda members: (*self._familiarity(members[0]), -len(members)))
+    def _groups(self, group: Grouping) -> list[Integers]:
+        """The rows of each group, its most familiar profile first. Groups with the simplest examples come first."""
+        profiles = self.result.profiles
+        places = (profiles.domains if group == "condition" else profiles.cycles).places
+        strangeness = self._strangeness()
+        order = np.lexsort([strangeness, places])
+        groups = np.split(order, np.flatnonzero(np.diff(places[order])) + 1) if len(order) else []
+        return sorted(groups, key=lambda rows: (strangeness[rows[0]], -len(rows), rows.min()))
 
-    def _familiarity(self, profile: Profile) -> tuple[bool, int, bool]:
-        return profile.strategies[0] not in self._namer.names[0], profile.memory, profile.symmetry != "Sym"
+    def _strangeness(self) -> Integers:
+        """Least for named strategies, then for short memories, then for symmetric profiles."""
+        profiles, repeated = self.result.profiles, self.result.repeated
+        strategies = repeated.strategies(profiles.plays, 0)
+        rows = as_bytes(
+            np.array(list(named_strategies(repeated, 0).values()), dtype=strategies.dtype).reshape(
+                -1, strategies.shape[1]
+            )
+        )
+        unnamed = ~np.isin(as_bytes(strategies), rows)
+        return np.ravel_multi_index(
+            [unnamed, profiles.memories, ~profiles.symmetries.equals("Sym")], (2, repeated.memory + 1, 2)
+        )
 
-    def _summary(self, groups: list[list[Profile]], group: Grouping) -> Table:
+    def _summary(self, groups: list[Integers], group: Grouping) -> Table:
         rows: list[list[Cell]] = []
         for members in groups:
-            example, _, play = self._cells(members[0])
-            shared = self._conditions(members[0].domain) if group == "condition" else play
-            rows.append([shared, self._tally(members), example])
-        heading = "Absorbing when" if group == "condition" else cycles_heading(self.result.repeated)
+            first = self.result.profiles[members[0]]
+            example, _, play = self._cells(first)
+            shared = self._conditions(first.domain) if group == "condition" else play
+            rows.append([shared, [f"{len(members):,}", *self._tally(members, _TALLIED)], example])
+        heading = self._when if group == "condition" else cycles_heading(self.result.repeated)
         return Table([heading, "Profiles", "Example"], rows)
 
-    def _tally(self, profiles: Sequence[Profile]) -> list[Line]:
-        memory = self.result.repeated.memory
-        behaviours = Counter(phrases.behaviour_class(profile.cooperation) for profile in profiles)
-        counts = {
-            "Sym": sum(profile.symmetry == "Sym" for profile in profiles),
-            "CC": behaviours["CC"],
-            "partial CC": behaviours["partial CC"],
-            "shorter memory": sum(profile.memory < memory for profile in profiles) if memory > 1 else 0,
+    def _tally(self, rows: Integers | slice, classes: Sequence[str]) -> list[str]:
+        counts = ((np.count_nonzero(self._classes[name][rows]), name) for name in classes)
+        return [f"{count:,} {name}" for count, name in counts if count]
+
+    @cached_property
+    def _classes(self) -> dict[str, Flags]:
+        profiles, memory = self.result.profiles, self.result.repeated.memory
+        behaviours = profiles.cooperations.map(phrases.behaviour_class)
+        return {
+            **{name: profiles.symmetries.equals(name) for name in _SYMMETRIES},
+            **{name: behaviours.equals(name) for name in phrases.BEHAVIOURS},
+            "shorter memory": (profiles.memories < memory) & (memory > 1),
         }
-        return [f"{len(profiles):,}", *(f"{count:,} {label}" for label, count in counts.items() if count)]
 
     def _cells(self, profile: Profile) -> list[Cell]:
         return profile_cells(profile, self.result.repeated, self._namer)
@@ -127,19 +156,13 @@ class CensusView(View[Census]):
             ]
         if self._proved_empty:
             return [self._why_none()]
-        classes = Counter(profile.symmetry for profile in census.profiles)
-        classes.update(phrases.behaviour_class(profile.cooperation) for profile in census.profiles)
-        order = ("Sym", "CM", "CS", "Com", "Asym", *phrases.BEHAVIOURS)
-        totals = ", ".join(f"{classes[label]:,} {label}" for label in order if classes[label])
-        return [
-            f"{totals}. " * bool(totals)
-            + f"Complete: every other {self._kind('profile')} is proved not to be absorbing."
-        ]
+        totals = ", ".join(self._tally(slice(None), [*_SYMMETRIES, *phrases.BEHAVIOURS]))
+        proved = f"every other {self._kind('profile')} is proved not to be {equilibrium_word(census.repeated)}"
+        return [f"{totals}. " * bool(totals) + f"Complete: {proved}."]
+
+    @property
+    def _when(self) -> str:
+        return f"{equilibrium_word(self.result.repeated).capitalize()} when"
 
     def _why_none(self) -> str:
-        game = self.result.repeated.game
-        for player in game.players:
-            if game.shape[player] > 1 and all(row[player] == game.payoffs[0][player] for row in game.payoffs):
-                return f"Player {player + 1}'s payoffs are all equal, so every Q-value ties; a tie is not absorbing."
-        kind = self._kind("profile")
-        return f"In every {kind} some deviation gains or ties, and a tie is not absorbing. `check` shows where."
+        return why_none(self.result.repeated, self._kind("profile"))

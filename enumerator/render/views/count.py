@@ -1,4 +1,4 @@
-"""Counts of absorbing pairs, at a point and on a grid."""
+"""Counts of absorbing profiles, at a point and on a grid."""
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
@@ -8,17 +8,28 @@ from enumerator.census.count import Count, CountGrid, Sustained
 from enumerator.errors import magnitude
 from enumerator.render import phrases
 from enumerator.render.document import Cell, Document, Line, Math, Table, View, counted, cut_note, percent
-from enumerator.render.views.listing import cycles_heading, profile_fields, profile_records, profile_tables
-
-_CYCLE_COLUMNS = ("count", "cycle", "pairs", "payoff_1", "payoff_2", "profit_gain")
+from enumerator.render.views.listing import (
+    cycles_heading,
+    profile_noun,
+    profile_records,
+    profile_tables,
+    profiles_json,
+    why_none,
+)
+from enumerator.repeated.game import RepeatedGame
 
 
 class CountView(View[Count]):
     def json(self) -> dict[str, Any]:
         result = self.result
-        samples = {"seed": result.seed, "samples": list(map(profile_fields, result.samples))}
+        samples: dict[str, object] = {
+            "seed": result.seed,
+            "samples": profiles_json(result.samples) if result.samples else [],
+        }
         return phrases.repeated_json(result.repeated) | {
+            "symmetric": result.symmetric,
             "complete": True,
+            "families": result.families,
             **_count_json(result),
             **({} if result.seed is None else samples),
         }
@@ -28,7 +39,7 @@ class CountView(View[Count]):
         if self.result.seed is not None:
             yield from profile_records(self.result.repeated, self.result.samples)
         else:
-            yield _CYCLE_COLUMNS
+            yield _columns(self.result.repeated)
             yield from _cycle_records(self.result)
 
     def document(self, limit: int) -> Document:
@@ -37,11 +48,15 @@ class CountView(View[Count]):
             [phrases.cycle_line(entry.cycle), f"{entry.pairs:,}", percent(Fraction(entry.pairs, result.count))]
             for entry in result.cycles[:limit]
         ]
-        cycles = Table([cycles_heading(repeated), "Pairs", "Share"], rows, "Cycles of play, the most profitable first")
-        drawn = f"{counted(len(result.samples), 'pair')} drawn uniformly with seed {result.seed}"
+        cycles = Table(
+            [cycles_heading(repeated), f"{_unit(repeated).title()}s", "Share"],
+            rows,
+            "Cycles of play, the most profitable first",
+        )
+        drawn = f"{counted(len(result.samples), _unit(repeated))} drawn uniformly with seed {result.seed}"
         return Document(
-            f"{repeated.game.name}: {counted(result.count, 'absorbing pair')}",
-            [*phrases.repeated_facts(repeated), ("All pairs", magnitude(repeated.width**repeated.states))],
+            f"{repeated.game.name}: {counted(result.count, _kind(result))}",
+            [*phrases.repeated_facts(repeated), (f"All {_unit(repeated)}s", magnitude(repeated.profile_count))],
             [*([cycles] if rows else []), *profile_tables(repeated, result.samples[:limit], drawn)],
             [
                 *cut_note(len(result.cycles), limit, "cycles"),
@@ -52,17 +67,18 @@ class CountView(View[Count]):
 
     def _conclusion(self) -> Iterator[Line]:
         if not self.result.count:
-            yield "In every pair some deviation gains or ties, and a tie is not absorbing. `check` shows where."
+            yield why_none(self.result.repeated, "symmetric " * self.result.symmetric + _unit(self.result.repeated))
             return
         if steady := self.result.best_steady:
             yield f"The most profitable outcome that can be held round after round is {steady.cycle.labels[0]}."
-        yield "The counts are exact. A pair can have several cycles, and counts for each."
+        yield f"The counts are exact. A {_unit(self.result.repeated)} can have several cycles, and counts for each."
 
 
 class CountGridView(View[CountGrid]):
     def json(self) -> dict[str, Any]:
         grid = self.result
         return phrases.repeated_json(grid.repeated) | {
+            "symmetric": grid.symmetric,
             "vary": grid.names,
             "complete": grid.complete,
             "points": [{"at": grid.at(point), **_count_json(point)} for point in grid.points],
@@ -71,11 +87,11 @@ class CountGridView(View[CountGrid]):
 
     def records(self) -> Iterator[Sequence[object]]:
         grid = self.result
-        yield [*grid.names, *_CYCLE_COLUMNS]
+        yield [*grid.names, *_columns(grid.repeated)]
         for point in grid.points:
             yield from ([*grid.at(point).values(), *record] for record in _cycle_records(point))
         for values in grid.undecided:
-            yield [*values.values(), "undecided", *[None] * (len(_CYCLE_COLUMNS) - 1)]
+            yield [*values.values(), "undecided", *[None] * (len(_columns(grid.repeated)) - 1)]
 
     def document(self, limit: int) -> Document:
         grid = self.result
@@ -89,11 +105,11 @@ class CountGridView(View[CountGrid]):
             for point in grid.points[:limit]
         ]
         best = f"Most profitable {cycles_heading(grid.repeated).lower()}"
-        columns: list[Line] = [*map(Math, grid.names), "Pairs", "Cycles", best]
+        columns: list[Line] = [*map(Math, grid.names), f"{_unit(grid.repeated).title()}s", "Cycles", best]
         left = Table(["Point"], [[phrases.point(values)] for values in grid.undecided[:limit]], "Undecided")
         unfinished = f"Incomplete: the time ran out with {counted(len(grid.undecided), 'point')} left."
         return Document(
-            f"{grid.repeated.game.name}: absorbing pairs at {counted(len(grid.points), 'point')}",
+            f"{grid.repeated.game.name}: {_kind(grid)}s at {counted(len(grid.points), 'point')}",
             phrases.repeated_facts(grid.repeated),
             [table for table in (Table(columns, rows), left) if table.rows],
             [
@@ -101,6 +117,18 @@ class CountGridView(View[CountGrid]):
                 "The counts are exact." if grid.complete else f"{unfinished} Run it again to go on from here.",
             ],
         )
+
+
+def _unit(repeated: RepeatedGame) -> str:
+    return "pair" if len(repeated.players) == 2 else "profile"
+
+
+def _kind(result: Count | CountGrid) -> str:
+    return "symmetric " * result.symmetric + profile_noun(result.repeated, _unit(result.repeated))
+
+
+def _columns(repeated: RepeatedGame) -> list[str]:
+    return ["count", "cycle", "pairs", *(f"payoff_{player + 1}" for player in repeated.game.players), "profit_gain"]
 
 
 def _count_json(result: Count) -> dict[str, Any]:
@@ -114,4 +142,4 @@ def _cycle_records(result: Count) -> list[list[object]]:
     def record(entry: Sustained) -> list[object]:
         return [result.count, ",".join(entry.cycle.labels), entry.pairs, *entry.payoffs, entry.cycle.profit_gain]
 
-    return list(map(record, result.cycles)) or [[0, *[None] * (len(_CYCLE_COLUMNS) - 1)]]
+    return list(map(record, result.cycles)) or [[0, *[None] * (len(_columns(result.repeated)) - 1)]]

@@ -6,7 +6,7 @@ from typing import Any
 from enumerator.census.find import Found
 from enumerator.render import phrases
 from enumerator.render.document import Document, View, counted
-from enumerator.render.views.listing import profile_fields, profile_records, profile_tables
+from enumerator.render.views.listing import profile_noun, profile_records, profile_tables, profiles_json
 
 
 class FoundView(View[Found]):
@@ -20,7 +20,7 @@ class FoundView(View[Found]):
             "exhaustive": found.exhaustive,
             "count": found.count,
             **({"reason": self._conclusion()} if found.exhaustive and not found.count else {}),
-            "profiles": list(map(profile_fields, found.profiles)),
+            "profiles": profiles_json(found.profiles),
             "undecided": [{"reason": found.undecided}] if found.undecided else [],
         }
 
@@ -35,7 +35,7 @@ class FoundView(View[Found]):
         """Every profile is shown, since the search had a limit of its own."""
         found = self.result
         nothing = "none exists" if found.exhaustive else "undecided"
-        outcome = f"found {counted(found.count, 'absorbing profile')}" if found.count else nothing
+        outcome = f"found {counted(found.count, profile_noun(found.repeated))}" if found.count else nothing
         return Document(
             f"{found.repeated.game.name}: {outcome}",
             [*phrases.repeated_facts(found.repeated), ("Sought", self._goal())],
@@ -51,7 +51,8 @@ class FoundView(View[Found]):
         goal = self.result.goal
         sustains = f" that sustains {' → '.join(self._cycle)}" * bool(goal.cycle)
         returns = " and returns to it from every state" * goal.recovers
-        return f"{'a symmetric' if goal.symmetric else 'an'} absorbing profile{sustains}{returns}"
+        noun = "symmetric " * goal.symmetric + profile_noun(self.result.repeated)
+        return f"{'an' if noun.startswith('a') else 'a'} {noun}{sustains}{returns}"
 
     def _conclusion(self) -> str:
         found = self.result
@@ -64,4 +65,6 @@ class FoundView(View[Found]):
         moves = set(found.goal.moves(found.repeated))
         if len(dict(moves)) < len(moves):
             return f"None exists: memory {found.repeated.memory} is too short to tell the cycle's rounds apart."
-        return "None exists: z3 proved that in every such profile some deviation gains or ties."
+        return "None exists: it is proved that in every such profile some deviation gains" + (
+            "." if found.repeated.weak else " or ties."
+        )

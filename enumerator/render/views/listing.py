@@ -1,12 +1,15 @@
 """Profiles as rows, alike in every report that lists them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
+from enumerator.census.profile_list import Column, Profiles
 from enumerator.render import phrases
 from enumerator.render.document import Cell, Line, Table, without_blank_columns
+from enumerator.render.writers.data import Records, members
+from enumerator.repeated.classes import behaviour
 from enumerator.repeated.game import RepeatedGame
-from enumerator.repeated.profiles import Profile, UndecidedProfile
+from enumerator.repeated.profiles import Domain, Profile, UndecidedProfile
 
 
 def cycles_heading(repeated: RepeatedGame) -> str:
@@ -17,15 +20,38 @@ def profile_headings(repeated: RepeatedGame) -> list[str]:
     return ["Strategies", "Class", cycles_heading(repeated)]
 
 
-def profile_fields(profile: Profile) -> dict[str, Any]:
-    return {
-        "strategies": profile.strategies,
-        "symmetry": profile.symmetry,
-        "behaviour": profile.behaviour,
-        "cooperation": None if profile.cooperation is None else str(profile.cooperation),
-        "memory": profile.memory,
-        "play": list(map(phrases.cycle_json, profile.cycles)),
-    }
+def profile_noun(repeated: RepeatedGame, noun: str = "profile") -> str:
+    return f"{equilibrium_word(repeated)} {noun}"
+
+
+def equilibrium_word(repeated: RepeatedGame) -> str:
+    return "subgame-perfect" if repeated.weak else "absorbing"
+
+
+def why_none(repeated: RepeatedGame, kind: str) -> str:
+    """Why no profile of this kind is listed, and what to try."""
+    if repeated.weak:
+        return f"In every {kind} some deviation gains. `check` shows where."
+    ties = "--weak counts ties as best responses, which gives the subgame-perfect profiles."
+    for player, process in enumerate(repeated.valued):
+        if len(process.rewards[0]) == 1 < max(repeated.action_counts(player)):
+            return f"Player {player + 1}'s payoffs are all equal, so every Q-value ties; a tie is not absorbing. {ties}"
+    return f"In every {kind} some deviation gains or ties, and a tie is not absorbing. `check` shows where. {ties}"
+
+
+def profiles_json(profiles: Profiles, more: Callable[[Domain], dict[str, Any]] | None = None) -> Records:
+    """`more` adds the fields of each domain. Profiles share most of their text, so each part is encoded once."""
+    memories = Column(range(profiles.repeated.memory + 1), profiles.memories)
+    columns = [
+        profiles.symmetries.map(lambda symmetry: members({"symmetry": symmetry})),
+        profiles.cooperations.map(lambda share: members({"behaviour": behaviour(share), "cooperation": share})),
+        memories.map(lambda memory: members({"memory": memory})),
+        profiles.cycles.map(lambda cycles: members({"play": list(map(phrases.cycle_json, cycles))})),
+        *([profiles.domains.map(lambda domain: members(more(domain)))] if more else []),
+    ]
+    # Strategies are digits and commas, which need no escaping.
+    strategies = ('"strategies": ["' + '", "'.join(own) + '"]' for own in profiles.strategies())
+    return Records("{" + ", ".join(parts) + "}" for parts in zip(strategies, *columns, strict=True))
 
 
 def profile_records(repeated: RepeatedGame, profiles: Sequence[Profile]) -> Iterator[Sequence[object]]:

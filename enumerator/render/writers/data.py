@@ -4,16 +4,21 @@ import csv
 import io
 import json
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any
+from itertools import islice
+from typing import Any, TypeVar
 
 from enumerator.algebra.conditions import Condition
 from enumerator.algebra.numbers import Algebraic
 from enumerator.algebra.polynomials import Polynomial, write
 from enumerator.algebra.ratios import Ratio
 
+Item = TypeVar("Item")
+
+_BLOCK = 2_000  # records; a long report is never held whole
 _NUMBER = re.compile(r"-[0-9./]+(e[-+]?[0-9]+)?")
 
 
@@ -31,20 +36,45 @@ def exact(value: object) -> Any:
 _encode = json.JSONEncoder(default=exact, check_circular=False, allow_nan=False).encode
 
 
-def to_json(data: Mapping[str, Any]) -> str:
+@dataclass(frozen=True)
+class Records:
+    """A long list of objects, which are encoded already and made one at a time."""
+
+    lines: Iterable[str]
+
+
+def members(fields: Mapping[str, Any]) -> str:
+    """An object's members without its braces. Records that share them can share their text."""
+    return _encode(fields)[1:-1]
+
+
+def to_json(data: Mapping[str, Any]) -> Iterator[str]:
     """One record on each line: as easy to read and compare as indented JSON, and far quicker to write."""
-    entries = []
-    for key, value in data.items():
-        records = isinstance(value, list) and value and isinstance(value[0], dict)
-        text = "[\n    " + ",\n    ".join(map(_encode, value)) + "\n  ]" if records else _encode(value)
-        entries.append(f"  {_encode(key)}: {text}")
-    return "{\n" + ",\n".join(entries) + "\n}\n"
+    for index, (key, value) in enumerate(data.items()):
+        yield f"{',' if index else '{'}\n  {_encode(key)}: "
+        if isinstance(value, list) and value and isinstance(value[0], dict):
+            value = Records(map(_encode, value))
+        if not isinstance(value, Records):
+            yield _encode(value)
+            continue
+        opening = "["
+        for block in _blocks(value.lines):
+            yield f"{opening}\n    " + ",\n    ".join(block)
+            opening = ","
+        yield "[]" if opening == "[" else "\n  ]"
+    yield "\n}\n"
 
 
-def to_csv(records: Iterable[Sequence[object]]) -> str:
-    buffer = io.StringIO()
-    csv.writer(buffer).writerows(map(_field, record) for record in records)
-    return buffer.getvalue()
+def to_csv(records: Iterable[Sequence[object]]) -> Iterator[str]:
+    for block in _blocks(records):
+        buffer = io.StringIO()
+        csv.writer(buffer).writerows(map(_field, record) for record in block)
+        yield buffer.getvalue()
+
+
+def _blocks(items: Iterable[Item]) -> Iterator[list[Item]]:
+    rest = iter(items)
+    return iter(lambda: list(islice(rest, _BLOCK)), [])
 
 
 def _field(value: object) -> object:

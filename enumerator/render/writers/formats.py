@@ -1,5 +1,6 @@
 """The output formats, and the choice among them."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -27,8 +28,8 @@ def check_figure_path(path: str | Path | None) -> None:
         raise InputError(f"Cannot tell a figure format from {Path(path).name}. End it in {', '.join(FIGURE_SUFFIXES)}.")
 
 
-def render(view: View[Any], format: str, limit: int, terminal: bool = False) -> str:
-    """Each writer is imported only when it is used, which keeps short commands quick."""
+def render(view: View[Any], format: str, limit: int, terminal: bool = False) -> Iterable[str]:
+    """The report in pieces. Each writer is imported only when it is used, which keeps short commands quick."""
     if format in ("json", "csv"):
         from enumerator.render.writers.data import to_csv, to_json
 
@@ -36,11 +37,11 @@ def render(view: View[Any], format: str, limit: int, terminal: bool = False) -> 
     if format == "markdown":
         from enumerator.render.writers.markup import to_markdown
 
-        return to_markdown(view.document(limit))
+        return [to_markdown(view.document(limit))]
     if format == "latex":
         from enumerator.render.writers.latex import to_latex_document
 
-        return to_latex_document(view.document(limit))
+        return [to_latex_document(view.document(limit))]
     from enumerator.render.writers.console import to_text
 
-    return to_text(view.document(limit), terminal)
+    return [to_text(view.document(limit), terminal)]

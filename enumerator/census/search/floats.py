@@ -1,0 +1,136 @@
+"""The players' processes at a numeric point, in floating point, with proved bounds on the rounding.
+
+Each player's rewards are moved into [0, 1], and values are (1 − δ) times discounted sums, so they lie there too.
+Arrays run over players first and over a batch last.
+"""
+
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from enumerator.algebra.polynomials import value_of
+from enumerator.census.search.board import Board
+from enumerator.repeated.environment import Flags, Integers
+
+Floats = NDArray[np.floating[Any]]
+
+_LEAST_IMPATIENCE = Fraction(1, 2**24)  # 1 − δ; below it, rounding hides what one round brings
+_DOUBLE_ROUNDING = 2.0**-52
+
+
+def is_numeric(board: Board) -> bool:
+    """Whether floats can say anything."""
+    discounts = [player.discount for player in board.repeated.players]
+    if not all(discount.is_constant() and 1 - value_of(discount) > _LEAST_IMPATIENCE for discount in discounts):
+        return False
+    prospects = (prospect for process in board.repeated.valued for row in process.prospects for prospect in row)
+    return all(number.is_constant() for reward, chances in prospects for number in (reward, *chances.values()))
+
+
+class FloatGame:
+    def __init__(self, board: Board, precision: type[np.floating[Any]] = np.float64) -> None:
+        """Single precision is for boards without chance."""
+        self._board, self.precision = board, precision
+        discounts = [value_of(player.discount) for player in board.repeated.players]
+        self._discounts = np.array(discounts, dtype=float).reshape(-1, 1, 1)
+        self.discounts = self._discounts.astype(precision)
+        rewards = [float(1 - discount) * _unit_rewards(board, p) for p, discount in enumerate(discounts)]
+        self.rewards = np.array(rewards, dtype=precision)
+        """`rewards[player, move]`, times 1 − δ."""
+        self.chances = None if board.deterministic else _chances(board)
+        """`chances[player, move, state]`."""
+        self.margin = float(np.finfo(precision).eps) * (8 if board.deterministic else 8 + board.states)
+        """More than twice the rounding error of one round's reward plus a discounted mean of values."""
+        self._drift = 8 * _DOUBLE_ROUNDING / float(1 - max(discounts))
+        """More than a value can move because δ was rounded."""
+
+    def worth(self, values: Floats) -> Floats:
+        """From the states' values to the moves'."""
+        onward = values[:, self._board.successors] if self.chances is None else self.chances @ values
+        onward *= self.discounts
+        onward += self.rewards[..., None]
+        return onward
+
+    def follow(self, moves: Integers, followed: Flags, bounds: Floats) -> None:
+        """Narrow `bounds[side, player, state]`, lower and upper, given that the `followed` states play their moves."""
+        entries = np.flatnonzero(followed)
+        flat = bounds.reshape(2, len(self.rewards), -1)
+        if self.chances is None:
+            (low, high), error = self._walked(moves.take(entries), entries, followed, flat)
+        else:
+            solutions, error = self._solved(moves, followed, bounds)
+            low, high = solutions.reshape(flat.shape).take(entries, axis=2)
+        for lows, highs, new_low, new_high in zip(*flat, low - error, high + error, strict=True):
+            lows[entries], highs[entries] = np.maximum(lows[entries], new_low), np.minimum(highs[entries], new_high)
+
+    def _walked(self, moves: Integers, entries: Integers, followed: Flags, bounds: Floats) -> tuple[Floats, float]:
+        size = followed.shape[1]
+        successors = self._board.successors[moves] * size + entries % size
+        goes_on = followed.take(successors)
+        # A walk that leaves the followed states takes the bounds there, and then stays at an added entry worth 0.
+        ends = bounds.take(successors, axis=2) * ~goes_on
+        rewards = np.zeros((*ends.shape[:2], len(entries) + 1), self.precision)
+        rewards[..., :-1] = self.rewards.take(moves, axis=1) + self.discounts[..., 0] * ends
+        places = np.full(followed.size + 1, len(entries))
+        places[entries] = np.arange(len(entries))
+        sums, error = self._summed(rewards, places[np.append(successors, -1)])
+        return sums[..., :-1], error
+
+    def move_worths(self, moves: Integers) -> tuple[Floats, float]:
+        """`[player, move, row]` where each state plays as in that row of `moves`, and the error of a difference."""
+        values, error = self._solved(moves.T, np.ones(moves.T.shape, bool), np.zeros((1, 1, 1)))
+        return self.worth(values), 2 * (error + self.margin)
+
+    def menu_worths(self, menus: Integers, options: Flags) -> tuple[Floats, float]:
+        """As `move_worths` without chance, but only for the menus' moves, by place and then family and subgame."""
+        size, subgames, length = menus.shape
+        moves, rows = menus.reshape(-1, length).T.ravel(), np.tile(np.arange(size).repeat(subgames), length)
+        states = self._board.successors[moves]
+        following = (options.argmax(axis=2)[rows, states] * size + rows) * subgames + self._board.faced[states]
+        worths, error = self._summed(self.rewards.take(moves, axis=1), following)
+        return worths.reshape(len(worths), length, -1), 2 * (error + self.margin)
+
+    def _summed(self, rewards: Floats, following: Integers) -> tuple[Floats, float]:
+        """Discounted sums along the map `following`. Each pass doubles the number of rounds that are summed."""
+        sums, weights, error = rewards, self._discounts[..., 0], 2 * self.margin + self._drift
+        while weights.max() > self.margin:
+            sums += weights.astype(self.precision) * sums.take(following, axis=-1, mode="wrap")
+            following, weights, error = following[following], weights**2, error + self.margin / 4
+        return sums, error
+
+    def _solved(self, moves: Integers, followed: Flags, ends: Floats) -> tuple[Floats, float]:
+        """The values if the `followed` states play their moves and the others are worth `ends`, and their error.
+
+        The process contracts by δ, so a solution's error is at most its residual over 1 − δ.
+        """
+        assert self.chances is not None
+        rewards = np.where(followed, self.rewards.take(moves, axis=1), ends)
+        matrices = (
+            np.identity(len(moves)) - self._discounts[..., None] * self.chances[:, moves.T] * followed.T[..., None]
+        )
+        rights = rewards.reshape(-1, *rewards.shape[-3:]).transpose(1, 3, 2, 0)
+        solutions = np.linalg.solve(matrices, rights)
+        residual = np.abs(matrices @ solutions - rights).max() + 2 * self.margin
+        values = solutions.transpose(3, 0, 2, 1).reshape(rewards.shape)
+        return values, float(residual / (1 - self._discounts.max())) + self._drift
+
+
+def _unit_rewards(board: Board, player: int) -> Floats:
+    rewards, places = board.repeated.valued[player].rewards
+    numbers = list(map(value_of, rewards))
+    least, spread = min(numbers), (max(numbers) - min(numbers)) or 1
+    units = [float((number - least) / spread) for number in numbers]
+    table = np.zeros(board.legal.shape)
+    table[board.legal] = [units[place] for row in places for place in row]
+    return table.ravel()
+
+
+def _chances(board: Board) -> Floats:
+    table = np.zeros((board.players, board.subgames, board.width, board.states))
+    for own, process in zip(table, board.repeated.valued, strict=True):
+        for rows, prospects in zip(own, process.prospects, strict=True):
+            for row, (_, chances) in zip(rows, prospects, strict=False):
+                row[list(chances)] = [float(value_of(chance)) for chance in chances.values()]
+    return table.reshape(board.players, board.moves, board.states)
