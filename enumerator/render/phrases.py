@@ -25,6 +25,7 @@ from enumerator.repeated.cycles import Cycle
 from enumerator.repeated.game import RepeatedGame
 from enumerator.repeated.profiles import Domain
 from enumerator.repeated.strategies import strategy_names
+from enumerator.repeated.words.rules import readable_rule
 from enumerator.smt.threshold import Threshold
 
 LEARNERS = {"q": "Q-learning", "sarsa": "Expected SARSA"}
@@ -234,6 +235,7 @@ class Namer:
     """Writes strategies with their names, where they have any."""
 
     def __init__(self, repeated: RepeatedGame) -> None:
+        self.repeated = repeated
         self.names = [strategy_names(repeated, player) for player in repeated.game.players]
 
     def strategy(self, digits: str, player: int = 0) -> str:
@@ -243,6 +245,15 @@ class Namer:
         """A line for each player, or one line if all read the same."""
         written: list[Line] = [self.strategy(digits, player) for player, digits in enumerate(strategies)]
         return written[:1] if len(set(written)) == 1 else written
+
+    def described(self, strategies: Sequence[str]) -> list[Line]:
+        """As `profile`, with its rule below each long strategy that has no name."""
+        written = [
+            (self.strategy(digits, p), "" if digits in self.names[p] else readable_rule(self.repeated, p, digits))
+            for p, digits in enumerate(strategies)
+        ]
+        shown = written[:1] if len(set(written)) == 1 else written
+        return [line for own in shown for line in own if line]
 
 
 def _cooperative_labels(repeated: RepeatedGame) -> list[str] | None:

@@ -14,6 +14,7 @@ from enumerator.game.game import Outcome
 from enumerator.game.states import NO_CHOICE
 from enumerator.repeated.game import Integers, RepeatedGame, Strategy
 from enumerator.repeated.layout import FORGOTTEN
+from enumerator.repeated.words.reading import read_words
 
 _Given = TypeVar("_Given")
 
@@ -134,11 +135,14 @@ def strategy_names(repeated: RepeatedGame, player: int) -> dict[str, str]:
 
 
 def parse_strategy(text: str, repeated: RepeatedGame, player: int) -> Strategy:
-    """A name or digits. Digits for a shorter memory are lifted: they look at the latest rounds only."""
-    if not re.fullmatch(r"[0-9,\s()\[\]]+", text):
-        return _parse_name(text, repeated, player)
+    """A name, digits or words. Digits or letters for a shorter memory look at the latest rounds only."""
     count = repeated.most_actions[player]
-    actions = tuple(map(int, re.findall("[0-9]{1,9}" if count > 10 else "[0-9]", text)))
+    if re.fullmatch(r"[0-9,\s()\[\]]+", text):
+        actions = tuple(map(int, re.findall("[0-9]{1,9}" if count > 10 else "[0-9]", text)))
+    elif not _is_name(text, repeated, player) and (worded := read_words(text, repeated, player)):
+        actions = worded
+    else:
+        return _parse_name(text, repeated, player)
     digits = repeated.state_labels(player)
     if len(actions) != len(digits):
         actions = _lifted(actions, text, repeated, player)
@@ -172,6 +176,10 @@ def assign(strategies: Sequence[_Given], players: Sequence[int]) -> list[tuple[_
         expected = "one strategy" if len(players) == 1 else f"{len(players)} strategies, or one that all use"
         raise InputError(f"Expected {expected}, but got {len(strategies)}.")
     return list(zip(cycle(strategies), players))
+
+
+def _is_name(text: str, repeated: RepeatedGame, player: int) -> bool:
+    return _plain(text) in map(_plain, [*_ALIASES, *_RULES, *named_strategies(repeated, player)])
 
 
 def _parse_name(text: str, repeated: RepeatedGame, player: int) -> Strategy:

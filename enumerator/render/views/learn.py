@@ -115,7 +115,7 @@ class ExperimentView(View[Experiment]):
         namer = phrases.Namer(point.plan.repeated)
         rows: list[list[Cell]] = [
             [
-                namer.profile(outcome.strategies),
+                namer.described(outcome.strategies),
                 _share(Share(outcome.runs, outcome.share, outcome.interval)),
                 _mean_mixture(point.by_profile[outcome.strategies], point.plan),
                 _some(outcome.settled_runs, outcome.runs),

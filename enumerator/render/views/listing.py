@@ -66,7 +66,7 @@ def profile_cells(profile: Profile, repeated: RepeatedGame, namer: phrases.Namer
     """Under `profile_headings`."""
     used: list[Line] = [f"(memory {profile.memory})"] if profile.memory < repeated.memory > 1 else []
     return [
-        [*namer.profile(profile.strategies), *used],
+        [*namer.described(profile.strategies), *used],
         ", ".join(filter(None, (profile.symmetry, phrases.behaviour_label(profile.cooperation)))),
         list(map(phrases.cycle_line, profile.cycles)),
     ]

@@ -215,7 +215,7 @@ def _fixed_table(
 ) -> _Part:
     ranked = sorted(zip(points, cooperation, strict=True), key=lambda pair: -pair[0].basin)[:limit]
     rows = [
-        [namer.profile(p.strategies), phrases.behaviour_label(share), *_share_cells(p.basin, total)]
+        [namer.described(p.strategies), phrases.behaviour_label(share), *_share_cells(p.basin, total)]
         for p, share in ranked
     ]
     return Table(["Strategies", "Behaviour", "Basin", "Share"], rows, title), cut_note(

@@ -210,3 +210,19 @@ def test_other_text_is_left_to_be_read_as_a_name(text):
 def test_a_faulty_strategy_is_refused_with_its_cause(text, memory, message):
     with pytest.raises(InputError, match=message):
         read_words(text, game(memory=memory), 0)
+
+
+def test_letters_follow_the_rules_of_digits():
+    assert parse_strategy("DDDC", game(memory=2), 0) == (0, 0, 0, 1) * 4
+    with pytest.raises(InputError, match="'DDC' has 3 actions"):
+        parse_strategy("DDC", game(), 0)
+
+
+def test_a_name_that_could_be_letters_stays_a_name(tmp_path):
+    (path := tmp_path / "game.toml").write_text('actions = ["F", "T"]\npayoffs = [[1, 5], [0, 3]]')
+    assert parse_strategy("TFT", game(path), 0) == parse_strategy("FTFT", game(path), 0) == (0, 1, 0, 1)
+
+
+def test_a_table_of_profiles_shows_the_rule_below_long_digits(run):
+    out = run("absorbing", "pd", "--memory", 2, "--at", "T=4,R=3,P=1,S=0,delta=0.4", "--format", "markdown").out
+    assert "0000000000000001<br>C after CC,CC; otherwise D" in out
