@@ -67,7 +67,11 @@ def list_profiles(
     systems: Integers = np.zeros(len(families), dtype=np.int32)
     plays = (families.examples(board) % board.width).astype(np.min_scalar_type(board.width))
     if board.entangled:
-        return plays, rows, systems if families.systems is None else families.systems.max(axis=(1, 2))
+        if add and families.systems is not None:
+            for own in families.systems.max(axis=2).T:
+                systems = add(systems, own[rows])
+                rows, systems = rows[systems >= 0], systems[systems >= 0]
+        return plays[rows], rows, systems
     for states, _, covered in _fillings(families, board):
         missing = np.bitwise_or.reduce(covered, axis=1)[rows]
         for state in states.tolist():
