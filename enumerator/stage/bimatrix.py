@@ -9,7 +9,8 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from fractions import Fraction
-from operator import mul, sub
+from operator import gt, mul
+from typing import NamedTuple
 
 from enumerator import limits
 from enumerator.algebra.conditions import Condition
@@ -22,6 +23,14 @@ from enumerator.stage.polytope import Dictionary, mask, origin, vertices
 
 _Side = tuple[tuple[Fraction, ...], ...]
 """Mixed strategies of one player."""
+
+
+class _Replies(NamedTuple):
+    """What a player's actions earn against each action in the other's support."""
+
+    best: list[tuple[int, ...]]
+    """Of those that it uses."""
+    rivals: list[tuple[int, ...]]
 
 
 def bimatrix_equilibria(payoffs: Payoffs, budget: Budget) -> list[Mixed]:
@@ -56,9 +65,10 @@ def convex_set(payoffs: Payoffs, support: Support, most_bases: int, budget: Budg
     Past `most_bases`, the set is given by its inequalities in place of its vertices.
     """
     matrices = [payoffs.arrays[1].T[:, support[0]].tolist(), payoffs.arrays[0][:, support[1]].tolist()]
+    replies = list(map(_replies, matrices, support[::-1]))
     faces = []
-    for own, other, matrix in zip(support, support[::-1], matrices, strict=True):
-        face = origin(matrix).face(len(own) + reply for reply in other)
+    for own, (best, rivals) in zip(support, replies, strict=True):
+        face = origin([*best, *rivals]).face(range(len(own), len(own) + len(best)))
         assert face
         faces.append(face.spanned())
 
@@ -73,7 +83,7 @@ def convex_set(payoffs: Payoffs, support: Support, most_bases: int, budget: Budg
     except Undecided:
         budget.check()
         witness = tuple(_centre(mixtures(player, face.spanning_bases())) for player, face in enumerate(faces))
-        return Mixed(witness, continuum=True, isolated=False, conditions=_inequalities(payoffs, support, matrices))
+        return Mixed(witness, continuum=True, isolated=False, conditions=_inequalities(payoffs, support, replies))
 
 
 def _hull(sides: tuple[_Side, ...]) -> Mixed:
@@ -85,17 +95,23 @@ def _centre(side: _Side) -> tuple[Fraction, ...]:
     return tuple(sum(filter(None, chances), Fraction()) / len(side) for chances in zip(*side, strict=True))
 
 
-def _inequalities(payoffs: Payoffs, support: Support, matrices: list[list[list[int]]]) -> tuple[Condition, ...]:
-    """No reply does better than the first that is used, and the others that are used do as well."""
+def _replies(matrix: list[list[int]], used: tuple[int, ...]) -> _Replies:
+    """Rows that repeat, or that never beat a used one, would only multiply the bases."""
+    best = list(dict.fromkeys(tuple(matrix[reply]) for reply in used))
+    rows = dict.fromkeys(map(tuple, matrix))
+    return _Replies(best, [row for row in rows if all(any(map(gt, row, other)) for other in best)])
+
+
+def _inequalities(payoffs: Payoffs, support: Support, replies: list[_Replies]) -> tuple[Condition, ...]:
+    """The replies that are used do as well as the first of them, and no other does better."""
     names = [[payoffs.variable_name(player, action) for action in own] for player, own in enumerate(support)]
-    ring, conditions = make_ring([*names[0], *names[1]]), []
-    for own, used, matrix in zip(names, support[::-1], matrices, strict=True):
+    ring = make_ring([*names[0], *names[1]])
+    conditions = []
+    for own, (best, rivals) in zip(names, replies, strict=True):
         chances = [variable(ring, name) for name in own]
-        for reply, row in enumerate(matrix):
-            losses = list(map(sub, matrix[used[0]], row))
-            if min(losses) < 0:
-                loss = sum(map(mul, losses, chances), start=ring.constant(0))
-                conditions.append(Condition(loss, "=" if reply in used else ">="))
+        first, *worth = (sum(map(mul, row, chances), start=ring.constant(0)) for row in [*best, *rivals])
+        conditions += [Condition(first - tied, "=") for tied in worth[: len(best) - 1]]
+        conditions += [Condition(first - rival, ">=") for rival in worth[len(best) - 1 :]]
     return tuple(dict.fromkeys(conditions))
 
 

@@ -7,7 +7,7 @@ splits on a choice: either it is never made, or it is sometimes made and is then
 which every choice is 0 on one side is a convex set of equilibria, however many vertices it has.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from fractions import Fraction
 from math import lcm, prod
@@ -21,7 +21,7 @@ from enumerator.algebra.polynomials import value_of
 from enumerator.budget import Budget
 from enumerator.errors import Undecided
 from enumerator.game.game import Game
-from enumerator.game.tree import Chance, InformationSet, Leaf, Node, Plan, Tree, decisions
+from enumerator.game.tree import Chance, Decision, InformationSet, Leaf, Move, Node, Plan, Tree, decisions
 from enumerator.stage.bimatrix import convex_set
 from enumerator.stage.mixed import Mixed
 from enumerator.stage.payoffs import Payoffs
@@ -47,11 +47,15 @@ def tree_equilibria(game: Game, tree: Tree, payoffs: Payoffs, budget: Budget) ->
         [form.made_by(strategies[first]) for first, *_ in classes]
         for strategies, classes in zip(tree.strategies, payoffs.classes, strict=True)
     ]
+    # A full normal form keeps its lists of vertices for as long as the polytopes themselves could have been walked.
     most_bases = limits.LISTED_BASES if tree.reduced else limits.PIVOT_ENTRIES // prod(payoffs.shape)
+    largest_first = sorted(_Search(form, budget).maximal_sets(), key=int.bit_count)
     found = []
-    for unused in budget.track("Describing equilibria", _Search(form, budget).maximal_sets()):
+    for unused in budget.track("Describing equilibria", largest_first):
         support = tuple(tuple(action for action, made in enumerate(own) if not made & unused) for own in choices)
-        found.append(convex_set(payoffs, support, most_bases, budget))
+        found.append(entry := convex_set(payoffs, support, most_bases, budget))
+        if entry.continuum and not entry.vertices:
+            most_bases = min(most_bases, limits.LISTED_BASES)
     return found
 
 
@@ -78,6 +82,23 @@ class _SequenceForm:
     def last_choice(self, node: Node, player: int) -> int:
         own = [self.choices[at][action] for at, action in decisions(self.tree.histories[node]) if at.player == player]
         return own[-1] if own else _START
+
+    def along_paths(self) -> list[int]:
+        """The choices depth first, and the largest subtree first.
+
+        The search then follows one path of play to its end, where a case that is impossible soon shows itself,
+        and never splits on the choices in a part of the tree that is not reached.
+        """
+        nodes = Counter(move for history in self.tree.histories.values() for move in history)
+
+        def below(node: Node) -> Iterator[int]:
+            if not isinstance(node, Leaf):
+                for action in sorted(range(len(node.children)), key=lambda action: -nodes[Move(node, action)]):
+                    if isinstance(node, Decision):
+                        yield self.choices[node.information][action]
+                    yield from below(node.children[action])
+
+        return list(dict.fromkeys(below(self.tree.root)))
 
     def polyhedron(self, player: int) -> Dictionary:
         """At the vertex where the player always takes its first action, and the rival responds best."""
@@ -124,11 +145,7 @@ class _Search:
         tree, choices = form.tree, range(len(form.owners))
         self.own = [mask(choice for choice in choices if form.owners[choice] == player) for player in (0, 1)]
         self.ways = list(map(mask, form.ways))
-        # As in backward induction, the last choices are the easiest to rule out.
-        depths = {s: max(len(tree.histories[node]) for node in nodes) for s, nodes in tree.members.items()}
-        self.order = [
-            choice for s in sorted(depths, key=depths.__getitem__, reverse=True) for choice in form.choices[s]
-        ]
+        self.order = form.along_paths()
         self.entrances: list[list[tuple[int, range]]] = [[], []]
         """For each player, its choices that lead to an information set of the rival, and the choices there."""
         for information, nodes in tree.members.items():
