@@ -92,7 +92,7 @@ MIXED_ACTIONS = 1_000
 SMALLER_SIDE = 40
 # A polytope's bases times its matrix's entries: about a minute of pivoting, and 200 MB of vertices.
 PIVOT_ENTRIES = 100_000_000
-# Faces of a tree's sequence form times the square of its moves: about a minute of pivoting.
+# Faces of a tree's sequence form times the square of its moves: up to a minute of pivoting.
 SEQUENCE_ENTRIES = 100_000_000
 # Bases of one continuum in a reduced normal form. Past them its inequalities say more than a list of vertices.
 LISTED_BASES = 2_000

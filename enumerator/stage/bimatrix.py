@@ -1,7 +1,7 @@
 """Every equilibrium of a two-player game, degenerate or not.
 
 The extreme equilibria are the complementary pairs of vertices of the two best-response polytopes. Each maximal
-set of vertices that all pair with one another faces a convex set of equilibria, and together these hold them
+set of vertices that all pair with one another spans a convex set of equilibria, and together these hold them
 all (Avis, Rosenberg, Savani and von Stengel, 2010).
 """
 

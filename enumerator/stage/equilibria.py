@@ -148,7 +148,7 @@ def _two_players(game: Game, payoffs: Payoffs, budget: Budget) -> list[Mixed]:
             try:
                 return tree_equilibria(game, tree, payoffs, budget)
             except Undecided:
-                if tree.reduced or min(payoffs.shape) > limits.SMALLER_SIDE:
+                if min(payoffs.shape) > limits.SMALLER_SIDE:
                     raise
     return bimatrix_equilibria(payoffs, budget)
 

@@ -56,12 +56,9 @@ def supporting_assessment(numeric: NumericTree, plan: Plan, budget: Budget) -> A
         found = choose_trembles(numeric, [_relative(positions) for positions in sets if positions], allowed, budget)
     if found is None:
         return None
-    beliefs = {
-        s: {node: found.beliefs[s].get(node, Fraction()) for node in members[s]} for s in members if s in found.beliefs
-    }
-    certain = {
-        s: tuple(Fraction(action in first[s]) for action in range(len(s.actions))) for s in members if s not in plan
-    }
+    beliefs = {s: dict.fromkeys(members[s], Fraction()) | dict(found.beliefs[s]) for s in members if s in found.beliefs}
+    gaps = [information for information in members if information not in plan]
+    certain = {s: tuple(Fraction(action in first[s]) for action in range(len(s.actions))) for s in gaps}
     return Assessment(beliefs, {**certain, **found.completion})
 
 
@@ -100,9 +97,8 @@ class _Bounds:
             return self.numeric.numbers[node][player], self.numeric.numbers[node][player]
         if (node, player) not in self.known:
             if isinstance(node, Decision):
-                lows, highs = zip(
-                    *(self._span(node.children[a], player) for a in self.allowed[node.information]), strict=True
-                )
+                children = [node.children[action] for action in self.allowed[node.information]]
+                lows, highs = zip(*(self._span(child, player) for child in children), strict=True)
                 self.known[node, player] = min(lows), max(highs)
             else:
                 lows, highs = zip(*(self._span(child, player) for child in node.children), strict=True)

@@ -1,6 +1,8 @@
+import random
 from fractions import Fraction
 from itertools import product
 
+import numpy as np
 import pytest
 
 import enumerator
@@ -179,13 +181,49 @@ def test_reports_name_the_form_where_the_two_differ(run, run_json, tmp_path):
 
 def perfect_information(depth, history=""):
     if len(history) == depth:
-        return leaf(0, 0)
+        return leaf(*random.Random(history).sample(range(10**6), 2))
     children = {action: perfect_information(depth, history + action) for action in "lr"}
     return move(len(history) % 2 + 1, history, **children)
 
 
+def backward_induction(node):
+    if isinstance(node, Leaf):
+        return node.payoffs
+    return max(map(backward_induction, node.children), key=lambda paid: value_of(paid[node.information.player]))
+
+
+def test_five_moves_with_perfect_information_are_solved_whole():
+    found = solved(game := game_of(perfect_information(5)))
+    assert (game.shape, found.complete) == ((128, 64), True)
+    (sequential,) = (entry for entry in found.pure if entry.sequential)
+    assert game.payoffs[game.index(sequential.actions)] == backward_induction(game.tree.root)
+    payoffs = np.array(game.numeric_payoffs("The test"), dtype=float).reshape(128, 64, 2)
+    for entry in found.mixed:
+        x, y = (np.array(own, dtype=float) for own in entry.witness)
+        assert x @ payoffs[..., 0] @ y == pytest.approx(max(payoffs[..., 0] @ y), rel=1e-12)
+        assert x @ payoffs[..., 1] @ y == pytest.approx(max(x @ payoffs[..., 1]), rel=1e-12)
+
+
+def test_reduced_forms_match_gambits(gambit_games):
+    def reduced_equilibria(name):
+        return enumerator.equilibria(gambit_games / name, reduced=True)
+
+    assert [e.actions for e in reduced_equilibria("two_player_perfect_info_win_lose.efg").pure] == [
+        (2, 0),
+        (2, 1),
+        (2, 2),
+    ]
+    (poker,) = reduced_equilibria("stripped_down_poker.efg").mixed
+    assert poker.witness == ((F(1, 3), F(2, 3), 0, 0), (F(2, 3), F(1, 3)))
+    found = reduced_equilibria("vonstengel2022_fig10.5.efg")
+    assert [entry.actions for entry in found.pure] == [(0, 0)]
+    assert {entry.witness for entry in found.mixed} == {
+        ((F(1, 2), F(1, 2)), (0, F(2, 5), F(3, 5), 0)),
+        ((F(1, 4), F(3, 4)), (0, 0, F(1, 3), F(2, 3))),
+    }
+
+
 def test_a_reduced_form_past_the_limit_is_refused_with_its_size():
-    assert game_of(perfect_information(5)).shape == (128, 64)
     with pytest.raises(enumerator.InputError, match="reduced normal form has 2,097,152 outcomes"):
         game_of(perfect_information(6))
     with pytest.raises(enumerator.InputError, match="--reduced needs a tree"):
