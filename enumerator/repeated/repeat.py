@@ -11,6 +11,7 @@ from enumerator.errors import InputError, excerpt, unknown
 from enumerator.game.assumptions import fix
 from enumerator.game.cooperation import cooperative_outcome
 from enumerator.game.game import Game
+from enumerator.game.sequential import SequentialGame, is_simultaneous, unfolded
 from enumerator.game.states import StochasticGame, require_one_state
 from enumerator.repeated.game import Learner, RepeatedGame, View
 
@@ -39,12 +40,19 @@ def repeat(
     turns = turns or game.turns
     if turns:
         _check_turns(game, view)
+    elif game.tree and max(memories) and not is_simultaneous(game.tree):
+        if view != "joint":
+            raise InputError(
+                "A repeated tree remembers its leaves, which no --view divides among the players. Drop it."
+            )
+        game = unfolded(game, game.tree, budget)
     else:
         _check_size(game, max(memories))
     if not explore:
         game = _without_exploration(game)
     unequal = memories if len(set(memories)) > 1 else ()
-    repeated = RepeatedGame(game, max(memories), learner, cooperative_outcome(game, budget), weak, turns, view, unequal)
+    cooperate = game.cooperate if isinstance(game, SequentialGame) else cooperative_outcome(game, budget)
+    repeated = RepeatedGame(game, max(memories), learner, cooperate, weak, turns, view, unequal)
     _check_view(repeated)
     return repeated
 
