@@ -12,7 +12,7 @@ from math import prod
 
 import numpy as np
 
-from enumerator.algebra.polynomials import DELTA, EPSILON, Polynomial
+from enumerator.algebra.polynomials import DELTA, EPSILON
 from enumerator.budget import Budget
 from enumerator.errors import InputError
 from enumerator.game.assumptions import fix
@@ -283,32 +283,3 @@ class RepeatedGame:
     def play_label(self, state: int, outcome: int) -> str:
         """The actions in force, after the name of the game's own state if it has several."""
         return self.layout.play_label(state, outcome)
-
-    # The rest is for a game without `extensions`.
-
-    @cached_property
-    def discount(self) -> Polynomial:
-        return self.players[0].discount
-
-    @cached_property
-    def exploration(self) -> Polynomial:
-        return self.players[0].exploration
-
-    @cached_property
-    def width(self) -> int:
-        """The number of outcomes of one round."""
-        return len(self.game.outcomes)
-
-    @cached_property
-    def actions(self) -> Integers:
-        """`actions[outcome, player]`."""
-        return np.array(self.game.outcomes, dtype=np.min_scalar_type(self.width))
-
-    @cached_property
-    def views(self) -> Integers:
-        """`views[player, s]` is the state that the player numbers `s`."""
-        return np.array([player.representatives for player in self.players])
-
-    @cached_property
-    def deviations(self) -> Sequence[Sequence[range]]:
-        return self.environment.subgames[0].deviations

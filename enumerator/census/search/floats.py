@@ -22,6 +22,8 @@ _DOUBLE_ROUNDING = 2.0**-52
 
 def is_numeric(board: Board) -> bool:
     """Whether floats can say anything."""
+    if board.environment.within_round:
+        return False  # steps inside a round are not discounted, so nothing here contracts
     discounts = [player.discount for player in board.repeated.players]
     if not all(discount.is_constant() and 1 - value_of(discount) > _LEAST_IMPATIENCE for discount in discounts):
         return False

@@ -19,7 +19,7 @@ from enumerator.census.search.groups import once_each
 from enumerator.census.search.systems import NEVER, Systems
 from enumerator.census.search.walks import Walks
 from enumerator.repeated.environment import Flags, Integers
-from enumerator.repeated.q_values import deviations, q_values
+from enumerator.repeated.q_values import losses
 from enumerator.smt.space import Space
 
 
@@ -99,8 +99,7 @@ class Judge:
             play = (moves[row] % board.width).tolist()
             system: set[Condition] = set()
             for player in range(1 if board.mirrored else board.players):
-                losses = [d.loss for d in deviations(repeated, play, player, q_values(repeated, play, player))]
-                if NEVER in (numbers := self._conditions(losses)):
+                if NEVER in (numbers := self._conditions(losses(repeated, play, player))):
                     alive[row] = False
                     break
                 system.update(*map(self.systems.__getitem__, numbers))
@@ -124,11 +123,11 @@ class Judge:
         streams, owner = self._walks.valued[player], 0 if self._board.exchangeable else player
         keys = [(owner, kept, streams.after(reward, onward)) for reward, kept, onward in comparisons]
         new = [key for key in keys if key not in self._compared]
-        losses = [self._walks.loss(player, kept, taken) for _, kept, taken in new]
-        self._compared.update(zip(new, self._conditions(losses), strict=True))
+        gaps = [self._walks.loss(player, kept, taken) for _, kept, taken in new]
+        self._compared.update(zip(new, self._conditions(gaps), strict=True))
         return [self._compared[key] for key in keys]
 
-    def _conditions(self, losses: list[Polynomial]) -> list[int]:
+    def _conditions(self, gaps: list[Polynomial]) -> list[int]:
         space = self._space
-        answers = map(space.nonnegative, losses) if self._board.repeated.weak else space.positives(losses)
+        answers = map(space.nonnegative, gaps) if self._board.repeated.weak else space.positives(gaps)
         return [self.systems.number([a]) if isinstance(a, Condition) else 0 if a else NEVER for a in answers]
