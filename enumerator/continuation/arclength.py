@@ -255,6 +255,9 @@ def _advance(
     system: Equations, point: Array, tangent: Array, length: float, origin: tuple[Array, Array] | None
 ) -> tuple[Step, list[Event], float]:
     """The longest safe step up to `length`, its events in order, and the length to try next."""
+    box = system.box
+    if pace := (abs(tangent[-len(box.low) :]) / box.width).max():
+        length = min(length, 0.9 * system.stride / pace)
     while True:
         try:
             step = Step(system, point, tangent, length)

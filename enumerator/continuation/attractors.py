@@ -13,13 +13,14 @@ from enumerator.continuation.field import NEUTRAL, Array, Field, eigenvalues
 from enumerator.continuation.integration import Orbit, advance, orbits
 from enumerator.continuation.lyapunov import Growth, largest_exponents
 
-LEGS = (5, 5, 10, 20, 40, 80, 160, 320, 640)  # after each, trajectories that have arrived are dropped
+LEGS = (5, 5, 10, 10, 10, 20, 20, 20, 60, 160, 320, 640)  # after each, trajectories that have arrived are dropped
 LEG_STEPS = 2_000  # cuts a leg short where a large τ makes play oscillate very fast
-TRANSIENT = 80  # cycles are sought only after this time; the exploration term forgets the start at rate 1
+TRANSIENT = 100  # cycles are sought only after this time; the exploration term forgets the start at rate 1
 TOLERANCE = 1e-4  # of one step; collocation refines any cycle that turns up
 TRIES = 3  # to close an orbit, at one parameter value after one leg
 LATE, LATE_RADIUS = 640, 0.2  # from this time on, a trajectory this near a weak attractor counts as having arrived
 MEASURED = (320, 1280)  # the times at which what has not settled is tested for chaos, which ends its search
+CREEPING = 1e-3  # a trajectory this slow is not chaotic, and is measured only at the end
 UNSETTLED = -1
 
 
@@ -43,23 +44,26 @@ def explore(vector_field: Field, landscapes: Sequence[Landscape], starts: Array,
     points = np.column_stack([np.tile(starts, (len(landscapes), 1)), values[owners]])
     fates, time = np.full(len(points), UNSETTLED), 0
     for leg in LEGS:
-        chaotic = np.array([bool(own.growth and own.growth.chaotic) for own in landscapes])
+        chaotic = np.array([bool(own.growth and own.growth.throughout) for own in landscapes])
         active = np.flatnonzero((fates == UNSETTLED) & ~chaotic[owners])
         if not len(active) or budget.remaining <= 0:
             break
         points[active], time = advance(vector_field, points[active], leg, TOLERANCE, LEG_STEPS, budget), time + leg
-        for k in np.unique(owners[active]):
+        for k in sorted(set(owners[active].tolist())):
             rows = active[owners[active] == k]
             fates[rows] = _arrivals(vector_field, landscapes[k], points[rows], late=time >= LATE)
         if time >= TRANSIENT and budget.remaining > 0:
             active = active[fates[active] == UNSETTLED]
             unsettled = [active[owners[active] == k] for k in range(len(landscapes))]
             if len(scouts := np.concatenate([rows[:TRIES] for rows in unsettled])):
-                scouted = orbits(vector_field, points[scouts], leg, TOLERANCE, LEG_STEPS, budget)
+                scouted = orbits(vector_field, points[scouts], max(leg, time / 2), TOLERANCE, LEG_STEPS, budget)
                 for row, orbit in zip(scouts, scouted, strict=True):
                     _seek_cycle(vector_field, landscapes[owners[row]], orbit)
         if time in MEASURED and budget.remaining > 0:
-            _measure(vector_field, landscapes, [points[rows] for rows in unsettled], budget)
+            strays = [points[rows] for rows in unsettled]
+            if time < MEASURED[-1]:
+                strays = [own[abs(vector_field(own)).max(axis=1) > CREEPING] for own in strays]
+            _measure(vector_field, landscapes, strays, budget)
     for landscape, own in zip(landscapes, fates.reshape(len(landscapes), len(starts)), strict=True):
         landscape.fates = own
         if not (own == UNSETTLED).any():
@@ -81,8 +85,8 @@ def _arrivals(vector_field: Field, landscape: Landscape, points: Array, late: bo
         radius = max(min(rate, 1) / 5, floor) if rate > -NEUTRAL * late else 0
         distances.append((np.linalg.norm(states - rest[:-1], axis=1) + 1e-9) / (radius + 1e-300))
     for loop in landscape.cycles:
-        radius = max(loop.amplitude / 100, max(loop.amplitude, 1) * floor) * loop.stable
-        distances.append((loop.distance(states) + 1e-9) / (radius + 1e-300))
+        radius = max(loop.amplitude / 100, max(loop.amplitude, 1) * floor)
+        distances.append(loop.distance(states) / radius if loop.stable else np.full(len(points), np.inf))
     return np.asarray(np.argmin(distances, axis=0) + UNSETTLED)
 
 

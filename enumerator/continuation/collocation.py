@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 from numpy.polynomial import legendre
@@ -35,6 +35,12 @@ def _basis(positions: Array, order: int = 0) -> Array:
 _GAUSS, _WEIGHTS = legendre.leggauss(DEGREE)
 _VALUES, _SLOPES = _basis((_GAUSS + 1) / 2), _basis((_GAUSS + 1) / 2, 1)
 _NODE_SLOPES = _basis(_NODES, 1)
+
+
+@cache
+def _node_weights(n: int) -> tuple[Array, Array]:
+    """The slopes at all Gauss points, and the values at each, as matrices on an interval's nodes in n dimensions."""
+    return np.kron(_SLOPES, np.eye(n)), np.kron(_VALUES, np.eye(n)).reshape(DEGREE, n, -1)
 
 
 def node_times(widths: Array) -> Array:
@@ -167,8 +173,8 @@ class Loop:
         velocity, jacobian = self.field.linearise(self.points(_VALUES @ self.nodes))
         durations = (self.period * self.widths)[:, None, None]
         velocity, jacobian = durations * velocity, durations[..., None] * jacobian
-        blocks = _SLOPES[:, None, :, None] * np.eye(n)[:, None] - _VALUES[:, None, :, None] * jacobian[..., None, :n]
-        blocks = blocks.reshape(count, DEGREE * n, -1)
+        slopes, values = _node_weights(n)
+        blocks = slopes - (jacobian[..., :n] @ values).reshape(count, DEGREE * n, -1)
         defect = velocity - _SLOPES @ self.nodes + forcing
         columns = np.concatenate([velocity[..., None], jacobian[..., n:], defect[..., None]], axis=-1)
         sides = np.concatenate([-blocks[..., :n], columns.reshape(count, DEGREE * n, -1)], axis=-1)

@@ -31,7 +31,8 @@ class OnMesh(Equations):
     """Cycles on the mesh of `reference`, and in phase with it."""
 
     def __init__(self, reference: Loop, box: Box) -> None:
-        self.reference, self.box, self._latest = reference, box, reference
+        self.reference, self.box = reference, box
+        self._latest = self._reached = reference
         weights = np.repeat(np.sqrt(reference.widths / DEGREE), DEGREE * reference.field.dimension)
         self.scales = np.concatenate([weights / max(1, reference.amplitude / 2), [1], 1 / box.width])
         slopes = reference.slopes
@@ -39,9 +40,11 @@ class OnMesh(Equations):
         self.tolerance = 1e-6 * min(1, 100 * reference.amplitude)
 
     def loop(self, point: Array) -> Loop:
-        """The last one is kept, with its multipliers."""
-        if point is not self._latest.unknowns:
-            self._latest = Loop(self.reference.field, self.reference.widths, point)
+        """The last one is kept, with its multipliers; and so is the one at which the step ended."""
+        for known in (self._latest, self._reached, self.reference):
+            if point is known.unknowns:
+                return known
+        self._latest = Loop(self.reference.field, self.reference.widths, point)
         return self._latest
 
     def solve(self, point: Array, *rows: Array, forcing: Array | float = 0.0) -> Array:
@@ -55,6 +58,7 @@ class OnMesh(Equations):
 
     def strain(self, step: Step) -> float:
         start, end = self.loop(step.start), self.loop(step.end)
+        self._reached = end
         # A step through zero amplitude would come back along the same family, half a period out of phase.
         shrinking = 1 - np.vdot(start.states - start.mean, end.states - end.mean) / (
             np.linalg.norm(start.states - start.mean) ** 2
@@ -108,9 +112,7 @@ class Cycles(OnMesh):
             return [Event(step, 1.0, ending, final=True)]
         if (position := self._halving(step)) is not None:
             return [Event(step, position, PERIOD_DOUBLING, final=True)]
-        events = list(self._bifurcations(step, self._start_exponents, end.exponents))
-        self._latest = end
-        return events
+        return list(self._bifurcations(step, self._start_exponents, end.exponents))
 
     def _halving(self, step: Step) -> float | None:
         """Where the cycle's two turns coincide, so that the family has met the one whose period it doubles.

@@ -20,12 +20,15 @@ NEUTRAL = 1e-7  # growth rates this near zero have no reliable sign
 class Velocity(Protocol):
     dimension: int
 
-    def __call__(self, points: Array) -> Array:
-        """The velocity f."""
+    def held(self, parameters: Array) -> Callable[[Array], Array]:
+        """f for the inner loop of an integrator: from a column of states for each row of `parameters`, to columns."""
 
 
 class Field(Velocity, Protocol):
     parameters: int
+
+    def __call__(self, points: Array) -> Array:
+        """The velocity f."""
 
     def linearise(self, points: Array) -> tuple[Array, Array]:
         """f, and its Jacobian with a column for each state variable and each parameter."""
@@ -110,9 +113,13 @@ def distinct(items: Iterable[Item], same: Callable[[Item, Item], bool]) -> list[
 
 def polyline_distance(points: Array, corners: Array) -> Array:
     """From each point to the straight lines that join the corners in order."""
-    edges, offsets = np.diff(corners, axis=0), points[:, None] - corners[:-1]
-    along = np.clip((offsets * edges).sum(axis=-1) / ((edges**2).sum(axis=-1) + 1e-300), 0, 1)
-    return np.asarray(np.linalg.norm(offsets - along[..., None] * edges, axis=-1).min(axis=1))
+    # Expanded into matrix products. Measuring from a corner keeps the cancellation small.
+    points, starts, edges = points - corners[0], corners[:-1] - corners[0], np.diff(corners, axis=0)
+    lengths = (edges**2).sum(axis=1) + 1e-300
+    along = points @ edges.T - (starts * edges).sum(axis=1)
+    to_starts = (points**2).sum(axis=1)[:, None] - 2 * points @ starts.T + (starts**2).sum(axis=1)
+    shares = np.clip(along / lengths, 0, 1)
+    return np.asarray(np.sqrt(abs((to_starts + shares * (shares * lengths - 2 * along)).min(axis=1))))
 
 
 def index_sum(spectra: Array) -> int | None:

@@ -68,25 +68,29 @@ def _steps(
     field: Velocity, points: Array, duration: float, tolerance: float, steps: int, budget: Budget
 ) -> Iterator[tuple[Array, ...]]:
     """Move `points` in place. After each step, yield the rows that moved, their times, states and velocities."""
-    n, rows = field.dimension, np.arange(len(points))
-    times, velocities = np.zeros(len(points)), field(points)
-    sizes = 0.1 / (1 + abs(velocities).max(axis=1))
-    yield rows, times.copy(), points[:, :n].copy(), velocities.copy()
+    n, rows, times = field.dimension, np.arange(len(points)), np.zeros(len(points))
+    # Trajectories are columns here, because numpy is slow on a short last axis.
+    states, velocity = points[:, :n].T.copy(), field.held(points[:, n:])
+    slopes = np.empty((len(_ERROR), n, len(rows)))
+    slopes[0] = velocity(states)
+    sizes = 0.1 / (1 + abs(slopes[0]).max(axis=0))
+    yield rows, times, states.T, slopes[0].T.copy()
     for _ in range(steps):
-        if not len(rows := rows[times[rows] < duration * (1 - 1e-12)]):
+        if not (going := times < duration * (1 - 1e-12)).all():
+            rows, times, sizes, states = rows[going], times[going], sizes[going], states[:, going]
+            slopes, velocity = np.ascontiguousarray(slopes[..., going]), field.held(points[rows, n:])
+        if not len(rows):
             return
-        size = np.minimum(sizes[rows], duration - times[rows])[:, None]
-        start, trial, slopes = points[rows, :n], points[rows], np.empty((len(_ERROR), len(rows), n))
-        slopes[0], flat = velocities[rows], slopes.reshape(len(_ERROR), -1)
+        sizes, flat = np.minimum(sizes, duration - times), slopes.reshape(len(_ERROR), -1)
         for stage, weights in enumerate(_STAGES, start=1):
-            trial[:, :n] = start + size * (weights @ flat[:stage]).reshape(-1, n)
-            slopes[stage] = field(trial)
-        error = (abs(size * (_ERROR @ flat).reshape(-1, n)) / (1 + abs(start) / 100)).max(axis=1) / tolerance
-        sizes[rows] = size[:, 0] * np.clip(0.85 * (error + 1e-10) ** -0.2, 0.2, 5)
+            trial = states + sizes * (weights @ flat[:stage]).reshape(n, -1)
+            slopes[stage] = velocity(trial)
+        error = (abs(_ERROR @ flat).reshape(n, -1) / (100 + abs(states))).max(axis=0) * sizes * (100 / tolerance)
         good = error <= 1
-        moved = rows[good]
-        times[moved] += size[good, 0]
-        points[moved], velocities[moved] = trial[good], slopes[-1, good]
-        yield moved, times[moved], trial[good, :n], velocities[moved]
+        times, states = times + sizes * good, np.where(good, trial, states)
+        np.copyto(slopes[0], slopes[-1], where=good)
+        sizes = sizes * np.minimum(np.maximum(0.85 * (error + 1e-10) ** -0.2, 0.2), 5)
+        points[rows, :n] = states.T
+        yield rows[good], times[good], states.T[good], slopes[0].T[good]
         if budget.remaining <= 0:
             return

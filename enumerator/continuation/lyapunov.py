@@ -1,6 +1,7 @@
 """The largest Lyapunov exponent: the rate at which neighbouring trajectories part (Benettin et al., 1980)."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,6 +14,7 @@ BLOCKS, BLOCK_STEPS = 8, 400  # one more block comes first, in which the directi
 BLOCK_TIME = 1e4  # only a flow that has all but stopped gets this far
 TOLERANCE = 1e-5
 DRIFT = 3.0  # on a cycle or torus, a gap still grows with shear and speed, by up to about e to this power
+PARTING = 15.0  # chaos widens a gap by more than e to this power, which leaving a weak saddle does not
 
 
 @dataclass(frozen=True)
@@ -21,10 +23,12 @@ class Growth:
     error: float
     """Two standard errors, and what a trajectory that is not chaotic could show in the same time."""
     chaotic: bool
-    """Whether the exponent is clearly positive, and no measured trajectory is at odds with that."""
+    """Whether the exponent is clearly positive."""
+    throughout: bool
+    """Whether every measured trajectory shares in that chaos."""
 
     def scaled(self, rate: float) -> "Growth":
-        return Growth(self.exponent * rate, self.error * rate, self.chaotic)
+        return replace(self, exponent=self.exponent * rate, error=self.error * rate)
 
 
 class _Tangent:
@@ -33,10 +37,13 @@ class _Tangent:
     def __init__(self, field: Field) -> None:
         self.field, self.dimension = field, 2 * field.dimension + 2
 
-    def __call__(self, points: Array) -> Array:
+    def held(self, parameters: Array) -> Callable[[Array], Array]:
+        return lambda states: self._velocity(states.T, parameters).T
+
+    def _velocity(self, states: Array, parameters: Array) -> Array:
         n = self.field.dimension
-        velocity, jacobian = self.field.linearise(np.hstack([points[:, :n], points[:, self.dimension :]]))
-        direction = points[:, n : 2 * n]
+        velocity, jacobian = self.field.linearise(np.hstack([states[:, :n], parameters]))
+        direction = states[:, n : 2 * n]
         change = (jacobian[..., :n] @ direction[..., None])[..., 0]
         rate = (direction * change).sum(axis=1, keepdims=True) / (direction**2).sum(axis=1, keepdims=True)
         return np.hstack([velocity, change - rate * direction, rate, np.ones_like(rate)])
@@ -68,4 +75,5 @@ def _pooled(growths: Array, durations: Array) -> Growth:
     exponent, count = growths[agree].sum() / totals[agree].sum(), agree.sum()
     scatter = rates[agree].std(ddof=1) if count > 1 else 0
     error = 2 * max(np.sqrt((errors[agree] ** 2).mean()), scatter) / np.sqrt(count) + drifts[agree].mean()
-    return Growth(float(exponent), float(error), bool(exponent > 2 * error and (rates > drifts).all()))
+    chaotic = bool(exponent > 2 * error and growths[top].sum() > PARTING)
+    return Growth(float(exponent), float(error), chaotic, chaotic and bool((rates > drifts).all()))

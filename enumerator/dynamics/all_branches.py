@@ -20,7 +20,6 @@ from enumerator.dynamics.proof.subdivision import singular
 from enumerator.dynamics.proof.zones import zones
 from enumerator.dynamics.rest_points import LARGE_WORK, SMALL, Equilibria, RestFinder
 
-FIRST_SLICES = 2  # values at which branches are started before the proof shows whether more are needed
 ROUNDS = 3  # of following branches, each with what the proof before it turned up
 LANDMARKS = 200  # more singular rest points than this are a continuum
 
@@ -32,7 +31,8 @@ def all_branches(
     finder, box = RestFinder(model, budget, equilibria), model.box
     grid, landmarks = box.grid(slices)[:, 0].tolist(), np.empty((0, model.field.dimension + 1))
     unproved: str | None = finder.obstacle
-    branches = Branches(model.field, box, finder, box.grid(FIRST_SLICES)[:, 0].tolist(), budget)
+    # One value is enough to start from, so take one where payoffs matter little and its proof is quick.
+    branches = Branches(model.field, box, finder, [min(box.grid(4)[:, 0].tolist(), key=model.field.reach)], budget)
     if charts := finder.charts:
         # The ends of the range were rounded to floats.
         boxes = charts.cover(Enclosure(box.low, box.high).widened(0.0))
@@ -64,7 +64,7 @@ def _explain(finder: RestFinder, charts: Charts, branches: Branches, boxes: Boxe
     if places := [*dict.fromkeys(f"{value:.6g}" for value in sorted(doubts or tiny.sides.middle[-1]))]:
         shown = ", ".join(places[:3] + ["…"] * (len(places) > 3))
         return tiny, f"rest points are too degenerate for the interval proof near {finder.model.names[0]} = {shown}"
-    return tiny, "the interval proof reached its limit" if len(unreached) else None
+    return tiny, finder.obstacle if len(unreached) else None
 
 
 def _landmarks(charts: Charts, tiny: Boxes, unit: float) -> Array:

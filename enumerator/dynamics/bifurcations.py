@@ -67,9 +67,11 @@ def missing_rest_point(model: Model, found: Array, at: Mapping[str, float]) -> I
 
 
 def unidentified(landscape: Landscape, at: Mapping[str, float]) -> Iterator[Loss]:
-    if (count := int((landscape.fates == UNSETTLED).sum())) and not (landscape.growth and landscape.growth.chaotic):
+    count, growth = int((landscape.fates == UNSETTLED).sum()), landscape.growth
+    if count and not (growth and growth.throughout):
         reason = f"{count:,} of {len(landscape.fates):,} sampled starts reached no rest point or cycle that was found"
-        yield Loss("an attractor", at, f"{reason}, nor clearly chaos: perhaps a torus or a very slow approach")
+        chaos = "only some are" if growth and growth.chaotic else "none is"
+        yield Loss("an attractor", at, f"{reason}, and {chaos} clearly chaotic: perhaps a torus or a slow approach")
 
 
 def overtime(budget: Budget) -> Iterator[Loss]:

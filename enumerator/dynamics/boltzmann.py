@@ -6,6 +6,7 @@ where an action's advantage is its payoff less that of the player's last action,
 outcomes. Their distribution is an exponential family in u, so each derivative of f is a joint cumulant.
 """
 
+from collections.abc import Callable
 from math import prod
 
 import numpy as np
@@ -31,6 +32,7 @@ class Boltzmann:
         self._decay = exploration * np.eye(self.dimension)
         outcomes, terms, _ = coefficients.shape
         self._means = coefficients.reshape(outcomes, -1)
+        self._sums = np.vstack([np.ones(outcomes), self._means.T])
         self._products = (coefficients[..., None] * self._played[:, None, None]).reshape(outcomes, -1)
         # Row 0 gives the monomials, and each later row their derivatives in one parameter.
         lowered = np.eye(exponents.shape[1] + 1, exponents.shape[1], -1)
@@ -38,9 +40,19 @@ class Boltzmann:
         self._factors = np.vstack([np.ones(terms), exponents.T])
 
     def __call__(self, points: Array) -> Array:
-        means = self._expect(self._distribution(points), self._means)
-        gain = np.einsum("...t,...tn->...n", self._monomials(points), means)
-        return np.asarray(gain - self.exploration * points[..., : self.dimension])
+        rows, n = points.reshape(-1, points.shape[-1]), self.dimension
+        return self.held(rows[:, n:])(rows[:, :n].T).T.reshape(*points.shape[:-1], n)
+
+    def held(self, parameters: Array) -> Callable[[Array], Array]:
+        monomials = np.ascontiguousarray((parameters[:, None] ** self.exponents).prod(axis=-1).T[:, None])
+        shape = len(monomials), self.dimension, len(parameters)
+
+        def velocity(logits: Array) -> Array:
+            sums = self._sums @ self._weights(logits)
+            gains = np.add.reduce(monomials * sums[1:].reshape(shape)) / sums[0]
+            return np.asarray(gains - logits if self.exploration else gains)
+
+        return velocity
 
     def linearise(self, points: Array) -> tuple[Array, Array]:
         n, distribution = self.dimension, self._distribution(points)
@@ -88,10 +100,14 @@ class Boltzmann:
         return Boltzmann(self.simplices, coefficients, exponents, self.exploration)
 
     def _distribution(self, points: Array) -> Array:
-        # Outcomes go on the first axis, because numpy reduces a short last axis slowly.
-        scores = self._played @ points.reshape(-1, points.shape[-1])[:, : self.dimension].T
-        weights = np.exp(scores - np.maximum.reduce(scores))
-        return np.asarray(weights / np.add.reduce(weights)).T.reshape(*points.shape[:-1], len(scores))
+        weights = self._weights(points.reshape(-1, points.shape[-1])[:, : self.dimension].T)
+        return np.asarray(weights / np.add.reduce(weights)).T.reshape(*points.shape[:-1], len(weights))
+
+    def _weights(self, logits: Array) -> Array:
+        """In proportion to each outcome's chance, with a column for each column of logits."""
+        scores = self._played @ logits
+        scores -= np.maximum.reduce(scores)
+        return np.asarray(np.exp(scores, out=scores))
 
     def _monomials(self, points: Array) -> Array:
         return np.asarray((points[..., None, self.dimension :] ** self._powers[0]).prod(axis=-1))
@@ -109,8 +125,9 @@ class UnequalRates(Boltzmann):
         self._even, self._speeds, self._speed_powers = even, speeds, powers
         self.player_rates[self.simplices.owner[self.simplices.free]] = speeds
 
-    def __call__(self, points: Array) -> Array:
-        return np.asarray(self._rates(points) * self._even(points))
+    def held(self, parameters: Array) -> Callable[[Array], Array]:
+        rates, even = np.atleast_2d(self._rates(parameters)).T, self._even.held(parameters)
+        return lambda logits: rates * even(logits)
 
     def linearise(self, points: Array) -> tuple[Array, Array]:
         velocity, jacobian = self._even.linearise(points)
@@ -118,11 +135,11 @@ class UnequalRates(Boltzmann):
             # Only a varied rate has a power, and that parameter is positive.
             values = np.where(self._speed_powers, points[..., None, self.dimension :], 1)
             jacobian[..., self.dimension :] += velocity[..., None] * self._speed_powers / values
-        rates = self._rates(points)
+        rates = self._rates(points[..., self.dimension :])
         return rates * velocity, rates[..., None] * jacobian
 
     def derivative(self, point: Array, *directions: Array) -> Array:
-        return np.asarray(self._rates(point) * self._even.derivative(point, *directions))
+        return np.asarray(self._rates(point[self.dimension :]) * self._even.derivative(point, *directions))
 
     @property
     def even(self) -> Boltzmann:
@@ -133,7 +150,7 @@ class UnequalRates(Boltzmann):
         powers = np.delete(self._speed_powers, parameter, axis=1)
         return UnequalRates(self._even.section(parameter, value), speeds, powers)
 
-    def _rates(self, points: Array) -> Array:
+    def _rates(self, parameters: Array) -> Array:
         if not self._speed_powers.any():
             return self._speeds
-        return np.asarray(self._speeds * (points[..., None, self.dimension :] ** self._speed_powers).prod(axis=-1))
+        return np.asarray(self._speeds * (parameters[..., None, :] ** self._speed_powers).prod(axis=-1))

@@ -22,9 +22,6 @@ SMALL_WORK, LARGE_WORK = 30_000_000, 2_000_000  # for one proof, in about micros
 Equilibria = Callable[[Game], Sequence[Strategies]]
 """Nash equilibria of a game with numeric payoffs. Rest points approach them as τ grows."""
 
-TOO_LARGE = "the game is too large for the interval proof"
-TOO_SLOW = "time ran out during the interval proof"
-
 
 @dataclass(frozen=True)
 class Isolated:
@@ -52,7 +49,11 @@ class RestFinder:
     @property
     def obstacle(self) -> str:
         """Why a proof was not finished."""
-        return TOO_LARGE if self.budget.remaining > 0 else TOO_SLOW
+        if self.budget.remaining <= 0:
+            return "time ran out during the interval proof"
+        if self.field.dimension > SMALL:
+            return "the game is too large for the interval proof"
+        return "the interval proof reached its limit on work"
 
     def _prove(self, values: Array) -> Iterator[Isolated]:
         if not (charts := self.charts):

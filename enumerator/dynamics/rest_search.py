@@ -123,10 +123,13 @@ def _scaled(field: Boltzmann, value: float) -> Boltzmann:
 def _newton(field: Field, simplices: Simplices, points: Array, scale: Array) -> Array:
     """Improve `points` in place, and say which have become rest points."""
     n, active = field.dimension, np.arange(len(points))
-    converged = np.zeros(len(points), dtype=bool)
+    converged, close = np.zeros((2, len(points)), dtype=bool)
     for _ in range(ITERATIONS):
         velocity, jacobian = field.linearise(points[active])
-        done = abs(velocity).max(axis=1) < _residual(points[active], scale[active, 0])
+        left = abs(velocity).max(axis=1)
+        # Rounding may leave more than the usual residual, but then a second step shows that it is no better.
+        within = left < _residual(points[active], scale[active, 0])
+        done, close[active] = (left < RESIDUAL * scale[active, 0]) | (within & close[active]), within
         converged[active[done]] = True
         if not len(active := active[~done]):
             break
@@ -163,5 +166,7 @@ def distinct_roots(field: Boltzmann, points: Array) -> Array:
         check_count(len(kept))
         jacobian = field.linearise(points[0])[1][:, : field.dimension]
         blur = 20 * _residual(points[0], scale) / max(np.linalg.svd(jacobian, compute_uv=False)[-1], 1e-300)
-        points = points[abs(points - points[0]).max(axis=1) > np.clip(blur, 1e-7, 1e-2)]
+        # Unlikely actions' logits are blurred by rounding, and follow from the others anyway.
+        masses = np.log1p(scale * field.observe(points))
+        points = points[abs(masses - masses[0]).max(axis=1) > np.clip(blur, 1e-7, 1e-2)]
     return np.array(kept).reshape(-1, points.shape[1])

@@ -92,7 +92,7 @@ def test_a_family_goes_on_past_a_fold_at_which_its_multiplier_races_across_the_u
 
 
 def test_a_period_doubling_has_the_multiplier_minus_one_and_starts_a_family(monkeypatch):
-    monkeypatch.setattr("enumerator.continuation.attractors.LEGS", (40, 40))
+    monkeypatch.setattr("enumerator.continuation.attractors.LEGS", (50, 50))
     diagram = enumerator.bifurcate(sloping_game((4, 4), 0), vary="p=-1.66:-1.64:2", at="tau=6")
     (point,), (parent, child) = diagram.points, diagram.families
     assert (point.kind, child.ends[0]) == ("period-doubling", "period-doubling")

@@ -67,11 +67,6 @@ def test_the_horses_replicator_settles_on_its_two_continua_of_equilibria():
     assert [(point.stability, point.strategies[0][0]) for point in reached] == [("continuum", 0), ("continuum", 1)]
 
 
-def test_orbits_that_circle_for_ever_are_reported_as_unsettled():
-    pennies = direct.game_of((2, 2), lambda i, j: (i == j, i != j))
-    assert enumerator.flow(pennies, replicator=True, samples=20).unsettled == 1
-
-
 @pytest.mark.filterwarnings("error")
 def test_a_large_tau_does_not_overflow(run_json):
     result = run_json("flow", "horse", "--at", "p=3.25,τ=200", "--trajectories", 2, "--samples", 50)

@@ -80,8 +80,9 @@ def test_sato_and_crutchfields_learners_are_chaotic():
     assert abs(shown["lyapunov"] - 0.052) < shown["lyapunov_error"] < 0.01
 
 
-def test_neutral_cycles_have_the_exponent_zero_and_are_not_chaos():
-    result = enumerator.flow(rock_paper_scissors(0, 0), replicator=True, samples=8)
+def test_orbits_that_circle_for_ever_are_unsettled_and_have_the_exponent_zero_and_are_not_chaos():
+    pennies = direct.game_of((2, 2), lambda i, j: (i == j, i != j))
+    result = enumerator.flow(pennies, replicator=True, samples=8)
     assert result.unsettled == 1 and not result.growth.chaotic
     assert abs(result.lyapunov) < result.growth.error < 0.02
 

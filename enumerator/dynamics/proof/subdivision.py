@@ -14,10 +14,10 @@ from enumerator.budget import Budget
 from enumerator.dynamics.proof.charts import LEAST_LOGIT, Boxes, Charts
 
 BATCH_WORK = 20_000  # in one call; bounds the memory
-CROWD = 200  # fewer boxes are split several times over, since a call costs as much as this many
-GENERATIONS = 150
+CROWD_WORK = 1_200  # fewer boxes are split several times over, since a call costs this much anyway
+GENERATIONS = 1_000
 MARGIN = 1e-7  # by which a box is widened at least, so that a rest point on its face can be proved
-SMALLEST = 1e-8  # a box whose gains vary less is not split again
+SMALLEST = 1e-7  # a box whose gains vary less is not split again
 SWARM, SMALLEST_IN_SWARM = 10_000, 1e-2  # so many small boxes gather only round a degenerate point
 
 
@@ -90,7 +90,8 @@ def _subdivide(
             shrinking = unsettled & verdict.regular & (_size(verdict.boxes) < _size(batch) / 2)
             tiny = unsettled & ~shrinking & (verdict.weights.max(axis=0) < smallest)
             degenerate += verdict.boxes[tiny]
-            parts += [verdict.boxes[shrinking], _split(verdict, unsettled & ~shrinking & ~tiny, len(batches) == 1)]
+            crowd = CROWD_WORK // charts.cost if len(batches) == 1 else 0
+            parts += [verdict.boxes[shrinking], _split(verdict, unsettled & ~shrinking & ~tiny, crowd)]
         boxes = reduce(add, parts)
     return Remainder(degenerate, boxes)
 
@@ -140,8 +141,8 @@ def _size(boxes: Boxes) -> Array:
     return np.asarray((boxes.sides.high - boxes.sides.low).sum(axis=0))
 
 
-def _split(verdict: Verdict, chosen: Array, again: bool) -> Boxes:
-    """The parts of the chosen boxes. With `again`, they are split until there is a crowd."""
+def _split(verdict: Verdict, chosen: Array, crowd: int) -> Boxes:
+    """The parts of the chosen boxes. They are split again while they are no more than a `crowd`."""
     boxes, weights, steepness = verdict.boxes[chosen], verdict.weights[:, chosen], verdict.steepness[chosen]
     for _ in range(len(weights) if len(boxes) else 0):
         own, side = np.arange(len(boxes)), weights.argmax(axis=0)
@@ -150,7 +151,7 @@ def _split(verdict: Verdict, chosen: Array, again: bool) -> Boxes:
         weights[side, own] /= 2
         boxes, weights, steepness = boxes + boxes, np.hstack([weights, weights]), np.append(steepness, steepness)
         boxes.sides.high[side, own], boxes.sides.low[side, own + len(own)] = cut, cut
-        if not again or len(boxes) > CROWD:
+        if len(boxes) > crowd:
             break
     return boxes
 

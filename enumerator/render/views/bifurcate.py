@@ -13,7 +13,7 @@ from enumerator.dynamics.notation import entry_names
 from enumerator.dynamics.two_parameters import TwoParameterDiagram
 from enumerator.game.game import Game
 from enumerator.game.ranges import Range
-from enumerator.render.document import Cell, Document, Line, Math, Table, View, counted, cut_note, joined, percent
+from enumerator.render.document import Cell, Document, Line, Math, Table, View, counted, cut_note, joined
 from enumerator.render.phrases import game_json
 from enumerator.render.views import dynamics
 from enumerator.render.views.dynamics import flat, place_line, profile_text
@@ -231,10 +231,9 @@ def _attractors(game: Game, interval: Regime) -> list[Line]:
         else f"cycle of period {each.period:.7g} over {dynamics.range_text(game, each)}"
         for each in interval.attractors
     ]
-    if interval.unsettled and interval.growth and interval.growth.chaotic:
-        found.append(f"chaos from {percent(interval.unsettled)} of the starts: {dynamics.growth_text(interval.growth)}")
-    elif interval.unsettled:
-        found.append(f"unidentified: {percent(interval.unsettled)} of sampled starts did not settle")
+    if interval.unsettled:
+        name = "chaos" if interval.growth and interval.growth.chaotic else "unidentified"
+        found.append(f"{name}: {dynamics.unsettled_text(interval.unsettled, interval.growth)}")
     return found
 
 

@@ -9,7 +9,7 @@ from enumerator.dynamics.bifurcations import Loss
 from enumerator.dynamics.invariant_sets import LimitCycle, RestPoint
 from enumerator.dynamics.simplices import Strategies
 from enumerator.game.game import Game
-from enumerator.render.document import Line, Math, Table, joined
+from enumerator.render.document import Line, Math, Table, joined, percent
 from enumerator.render.phrases import game_facts
 
 _LISTED_NUMBERS = 4
@@ -48,7 +48,15 @@ def growth_json(growth: Growth | None) -> dict[str, Any]:
     return {"lyapunov": growth.exponent, "lyapunov_error": growth.error, "chaotic": growth.chaotic}
 
 
-def growth_text(growth: Growth) -> str:
+def unsettled_text(share: float, growth: Growth | None) -> str:
+    if not growth:
+        return f"{percent(share)} of the starts did not settle"
+    motion = "move chaotically" if growth.throughout else "did not settle"
+    mixed = ", and some move chaotically" if growth.chaotic and not growth.throughout else ""
+    return f"{percent(share)} of the starts {motion}{mixed} ({_growth_text(growth)})"
+
+
+def _growth_text(growth: Growth) -> str:
     """To the second digit of its error."""
     digits = max(0, 1 - floor(log10(growth.error)))
     exponent = f"{round(growth.exponent, digits) + 0:.{digits}f}".replace("-", "−")

@@ -123,11 +123,8 @@ class FlowView(View[Flow]):
                 f"Basins are shares of {counted(flow.samples, 'uniform start')} (seed {flow.seed}), "
                 f"with a standard error of at most {50 / flow.samples**0.5:.2g} percentage points."
             )
-        if flow.growth and flow.growth.chaotic:
-            yield f"{percent(flow.unsettled)} of the starts move chaotically: {dynamics.growth_text(flow.growth)}."
-        elif flow.unsettled:
-            measured = f" ({dynamics.growth_text(flow.growth)})" if flow.growth else ""
-            yield f"{percent(flow.unsettled)} of the starts keep moving, or settle very slowly{measured}."
+        if flow.unsettled:
+            yield f"{dynamics.unsettled_text(flow.unsettled, flow.growth)}."
         if any(point.stability == CONTINUUM for point in flow.rest_points):
             yield "A continuum is shown by one of its points; the others use the same actions."
         if not flow.replicator:
