@@ -1,7 +1,7 @@
 """`bifurcate` against xpplab and AUTO-07p.
 
 The peers are given a starting point and a step size, and follow one branch with its cycles. `bifurcate` is given
-neither, and also searches for other branches and attractors.
+neither, and also proves that there is no other branch and searches for other attractors.
 """
 
 import json
@@ -35,16 +35,16 @@ def without_imports(*arguments: str) -> float:
     return min(float(subprocess.check_output(command)) for _ in range(REPEATS))
 
 
-def compare(work: str, problem: str, game: str, vary: str, at: str = "", goal: float = 0) -> None:
+def compare(work: str, problem: str, game: str, vary: str, at: str = "", goal: float = 1) -> None:
     whole, _ = measure(enumerator("bifurcate", game, "--vary", vary, "--at", at), REPEATS)
     xpplab, _ = measure(peer("xpplab_continuation.py", problem), REPEATS)
     auto, _ = measure(peer("auto_continuation.py", problem), REPEATS)
     report(f"`bifurcate`, {work}", whole, "xpplab", xpplab, goal)
-    report(f"`bifurcate`, {work}, without imports", without_imports(game, vary, at), "AUTO-07p", auto, goal)
+    report(f"`bifurcate`, {work}, without imports", without_imports(game, vary, at), "AUTO-07p", auto, 2)
 
 
 if __name__ == "__main__":
-    compare("Selten's Horse", "horse", "horse", "p=2.9:5", "tau=6", goal=1)
+    compare("Selten's Horse", "horse", "horse", "p=2.9:5", "tau=6", goal=1.5)
     with TemporaryDirectory() as folder:
         ring = write_game(Path(folder, "ring.toml"), (2,) * 4, lambda a, b, c, d: (a == b, b == c, c == d, d != a))
         compare("four players in a ring", "four-players", ring, "tau=1:20")

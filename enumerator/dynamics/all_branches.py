@@ -1,7 +1,8 @@
 """Every branch of rest points over the range of one parameter, with a proof that none is missing.
 
 The number of rest points changes only where one is singular. So it is enough to prove that every singular rest
-point is a listed fold or branch point, and then to prove the list of rest points at one value between each two.
+point is a listed fold or lies on the curves that cross at a listed branch point, and then to prove the list of rest
+points at one value between each two.
 A closed branch has a fold at each end, and cannot hide.
 """
 
@@ -13,7 +14,7 @@ from enumerator.algebra.enclosures import Enclosure
 from enumerator.budget import Budget
 from enumerator.continuation.arclength import LOST
 from enumerator.continuation.field import Array
-from enumerator.continuation.rest_branches import HOPF, Branches, cuts, inside
+from enumerator.continuation.rest_branches import FOLD, HOPF, Branches, cuts, inside
 from enumerator.dynamics.model import Model
 from enumerator.dynamics.proof.charts import Boxes, Charts
 from enumerator.dynamics.proof.subdivision import singular
@@ -53,7 +54,8 @@ def all_branches(
 def _explain(finder: RestFinder, charts: Charts, branches: Branches, boxes: Boxes) -> tuple[Boxes, str | None]:
     """Tiny boxes that may hold a singular rest point which is not listed, and what keeps the proof from its end."""
     events = [event for event in branches.bifurcations if event.kind != HOPF]
-    around = zones(charts, np.array([event.point for event in events]), branches.box.width[0])
+    points, folds = np.array([event.point for event in events]), np.array([event.kind == FOLD for event in events])
+    around = zones(charts, points, folds, branches.box.width[0])
     doubts = [event.point[-1] for event, (_, proved) in zip(events, around, strict=True) if not proved]
     # With a doubt there can be no proof, but the subdivision may still turn up a branch.
     left = singular(charts, boxes, [zone for zone, _ in around], LARGE_WORK if doubts else finder.work, finder.budget)

@@ -102,7 +102,7 @@ class Diagram:
 
     @property
     def proved(self) -> bool:
-        """Whether it is proved that no branch of rest points, fold or branch point is missing."""
+        """Whether it is proved that no branch of rest points is missing."""
         return not self.unproved
 
     @property

@@ -17,14 +17,17 @@ EXEMPT = 1  # the place in `RADII` of the box that is set aside when none can be
 
 
 @np.errstate(all="ignore")
-def zones(charts: Charts, points: Array, width: float) -> list[tuple[Boxes, bool]]:
-    """For each singular rest point, a box round it, and whether the proof holds there. `width` is the range's."""
+def zones(charts: Charts, points: Array, folds: Array, width: float) -> list[tuple[Boxes, bool]]:
+    """For each singular rest point, a box round it, and whether the proof holds there.
+
+    `folds` says which are folds and not branch points, and `width` is the range's.
+    """
     if not len(points):
         return []
     own, centres = charts.locate(points)
     reduction = _Reduction(charts, own.repeat(len(RADII)), centres.repeat(len(RADII), axis=1), width)
     radii = np.tile(RADII, len(points))
-    boxes, proved = reduction.prove(radii)
+    boxes, proved = reduction.prove(radii, folds.repeat(len(RADII)))
     plain = reduction.boxes(reduction.isotropic(radii))
     return [
         (boxes[k * len(RADII) + np.flatnonzero(row)[:1]], True)
@@ -59,8 +62,8 @@ class _Reduction:
     def boxes(self, radii: Array) -> Boxes:
         return Boxes(self.own, around(self.centres, radii.T))
 
-    def prove(self, sizes: Array) -> tuple[Boxes, Array]:
-        """Boxes in which s has about these radii, and whether each is proved."""
+    def prove(self, sizes: Array, folds: Array) -> tuple[Boxes, Array]:
+        """Boxes in which s has about these radii, and whether each is proved to hold a fold or else a crossing."""
         radii = self.isotropic(sizes)
         radii[self.rows, self.logit] = sizes
         solved = np.ones(radii[:, :-1].shape, dtype=bool)
@@ -79,7 +82,7 @@ class _Reduction:
         bends = system.solve(-self._second_derivatives(boxes, slopes))[self.rows, self.logit]
         fold = reduced[:, 1].nonzero & bends[:, 0].nonzero
         crossing = (bends[:, 0] * bends[:, 2] - bends[:, 1] * bends[:, 1]).high < 0
-        return boxes, exists & (fold | crossing)
+        return boxes, exists & np.where(folds, fold, crossing)
 
     def _linearise(self, boxes: Boxes) -> tuple[Enclosure, Enclosure]:
         """The derivatives of f in the logits and in λ."""

@@ -169,7 +169,7 @@ def _document(result: Diagram | TwoParameterDiagram, ranges: Sequence[Range], ow
     tables = [Table([*map(Math, names), "Bifurcation", "Strategies", "Details"], rows, "Bifurcations"), *own]
     varying = joined(Math(f"{float(r.low):.9g} <= {r.name} <= {float(r.high):.9g}") for r in ranges)
     noun = "bifurcation" if len(ranges) == 1 else "codimension-two point"
-    claim = "no rest point, fold or branch point is missing" if len(ranges) == 1 else "no curve is missing"
+    claim = "no branch of rest points is missing" if len(ranges) == 1 else "no curve is missing"
     return Document(
         f"{game.name}: {counted(len(result.points), noun)}{'' if result.proved else ' found'}",
         [("Varying", varying), *dynamics.dynamics_facts(game), dynamics.proof_fact(result.unproved, claim)],
