@@ -28,7 +28,9 @@ class Board:
         self.shapes = np.array([subgame.shape for subgame in environment.subgames])
         self.legal: Flags = np.arange(self.width) < self.shapes.prod(axis=1)[:, None]
         """`legal[subgame, outcome]`."""
-        self.deterministic = all(process.deterministic for process in repeated.valued)
+        self.processes = repeated.acting if self.states == 1 else repeated.valued
+        """Their worths rank a player's actions as its Q-values do, or tie them all if SARSA always explores."""
+        self.deterministic = all(process.deterministic for process in self.processes)
         self.exchangeable = self.players == 2 and repeated.symmetric and environment.mirror is not None
         """Whether the mirror image of an equilibrium is one too."""
         self.mirrored = symmetric and self.exchangeable

@@ -4,17 +4,21 @@ Each player's rewards are moved into [0, 1], and values are (1 − δ) times dis
 Arrays run over players first and over a batch last.
 """
 
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
+from flint import fmpq
 from numpy.typing import NDArray
 
-from enumerator.algebra.polynomials import value_of
+from enumerator.algebra.polynomials import Polynomial, value_of
 from enumerator.census.search.board import Board
 from enumerator.repeated.environment import Flags, Integers
+from enumerator.repeated.process import Process
 
 Floats = NDArray[np.floating[Any]]
+Point = Mapping[Any, fmpq]
 
 _LEAST_IMPATIENCE = Fraction(1, 2**24)  # 1 − δ; below it, rounding hides what one round brings
 _DOUBLE_ROUNDING = 2.0**-52
@@ -27,7 +31,7 @@ def is_numeric(board: Board) -> bool:
     discounts = [player.discount for player in board.repeated.players]
     if not all(discount.is_constant() and 1 - value_of(discount) > _LEAST_IMPATIENCE for discount in discounts):
         return False
-    prospects = (prospect for process in board.repeated.valued for row in process.prospects for prospect in row)
+    prospects = (prospect for process in board.processes for row in process.prospects for prospect in row)
     return all(number.is_constant() for reward, chances in prospects for number in (reward, *chances.values()))
 
 
@@ -38,10 +42,11 @@ class FloatGame:
         discounts = [value_of(player.discount) for player in board.repeated.players]
         self._discounts = np.array(discounts, dtype=float).reshape(-1, 1, 1)
         self.discounts = self._discounts.astype(precision)
-        rewards = [float(1 - discount) * _unit_rewards(board, p) for p, discount in enumerate(discounts)]
+        units = (unit_rewards(board, [process], [{}]).ravel() for process in board.processes)
+        rewards = [float(1 - discount) * own for discount, own in zip(discounts, units, strict=True)]
         self.rewards = np.array(rewards, dtype=precision)
         """`rewards[player, move]`, times 1 − δ."""
-        self.chances = None if board.deterministic else _chances(board)
+        self.chances = None if board.deterministic else np.array([chances_at(board, p, {}) for p in board.processes])
         """`chances[player, move, state]`."""
         self.margin = float(np.finfo(precision).eps) * (8 if board.deterministic else 8 + board.states)
         """More than twice the rounding error of one round's reward plus a discounted mean of values."""
@@ -119,20 +124,26 @@ class FloatGame:
         return values, float(residual / (1 - self._discounts.max())) + self._drift
 
 
-def _unit_rewards(board: Board, player: int) -> Floats:
-    rewards, places = board.repeated.valued[player].rewards
-    numbers = list(map(value_of, rewards))
+def number_at(polynomial: Polynomial, point: Point) -> fmpq:
+    return (polynomial if polynomial.is_constant() else polynomial.subs(point)).leading_coefficient()
+
+
+def unit_rewards(board: Board, processes: Sequence[Process], points: Sequence[Point]) -> Floats:
+    """`[process, point, move]`, for one player, moved into [0, 1] together, which changes no comparison."""
+    exact = [[[number_at(reward, point) for reward in process.rewards[0]] for point in points] for process in processes]
+    numbers = [number for rows in exact for row in rows for number in row]
     least, spread = min(numbers), (max(numbers) - min(numbers)) or 1
-    units = [float((number - least) / spread) for number in numbers]
-    table = np.zeros(board.legal.shape)
-    table[board.legal] = [units[place] for row in places for place in row]
-    return table.ravel()
+    table = np.zeros((len(processes), len(points), board.moves))
+    for own, rows, process in zip(table, exact, processes, strict=True):
+        units = np.array([[float((number - least) / spread) for number in row] for row in rows])
+        own[:, board.legal.ravel()] = units[:, np.concatenate(process.rewards[1])]
+    return table
 
 
-def _chances(board: Board) -> Floats:
-    table = np.zeros((board.players, board.subgames, board.width, board.states))
-    for own, process in zip(table, board.repeated.valued, strict=True):
-        for rows, prospects in zip(own, process.prospects, strict=True):
-            for row, (_, chances) in zip(rows, prospects, strict=False):
-                row[list(chances)] = [float(value_of(chance)) for chance in chances.values()]
-    return table.reshape(board.players, board.moves, board.states)
+def chances_at(board: Board, process: Process, point: Point) -> Floats:
+    """`[move, state]`."""
+    table = np.zeros((board.subgames, board.width, board.states))
+    for rows, prospects in zip(table, process.prospects, strict=True):
+        for row, (_, chances) in zip(rows, prospects, strict=False):
+            row[list(chances)] = [float(number_at(chance, point)) for chance in chances.values()]
+    return table.reshape(board.moves, board.states)

@@ -16,6 +16,7 @@ from enumerator.census.search.board import Board
 from enumerator.census.search.families import Families
 from enumerator.census.search.floats import FloatGame
 from enumerator.census.search.groups import once_each
+from enumerator.census.search.screen import Screen, can_screen
 from enumerator.census.search.systems import NEVER, Systems
 from enumerator.census.search.walks import Walks
 from enumerator.repeated.environment import Flags, Integers
@@ -39,6 +40,7 @@ class Judge:
     def __init__(self, board: Board, game: FloatGame | None, space: Space) -> None:
         self._board, self.game, self._space = board, game, space
         self.systems, self._walks = Systems(), Walks(board)
+        self._screen = Screen(board, space) if can_screen(board, space) else None
         self._compared: dict[tuple[int, ...], int] = {}
 
     def __call__(self, candidates: Families) -> Families:
@@ -95,6 +97,8 @@ class Judge:
                 loss = worths[player, kept, rows] - worths[player, taken, rows]
                 alive[rows] = loss > -error
                 doubtful[rows] |= loss < error
+        elif self._screen:
+            alive &= self._screen.survivors(families)
         for row in np.flatnonzero(alive & doubtful).tolist():
             play = (moves[row] % board.width).tolist()
             system: set[Condition] = set()

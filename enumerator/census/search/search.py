@@ -31,6 +31,7 @@ _SOLVE_SECONDS = 1e-7  # with chance, for each pair of states
 _CORE_SECONDS = 6e-8
 _SYMBOLIC_LEAF_SECONDS = 5e-5
 _PART_SECONDS = 3
+_TRIAL_SECONDS = 0.03
 _DOUBT = 2  # an estimate can be this many times too high
 
 _MOST_PARTS = 2_000
@@ -125,9 +126,14 @@ class Search:
             return for_node
         if self.board.deterministic:
             return _SYMBOLIC_LEAF_SECONDS
-        # Each needs a linear system over polynomials, whose cost only a trial shows. The first trial fills caches.
-        trials = (_timed(self.judge, self.tree.families(leaves.take(np.array([place])))) for place in (0, -1))
-        return min(trials)
+        # What the screen leaves needs a linear system over polynomials, whose cost only a trial shows.
+        size = 1
+        _timed(self.judge, self.tree.families(leaves.take(np.arange(size))))  # which fills the caches
+        while True:
+            seconds = _timed(self.judge, self.tree.families(leaves.take(np.arange(size))))
+            if seconds > _TRIAL_SECONDS or size == len(leaves):
+                return seconds / size
+            size = min(8 * size, len(leaves))
 
 
 def single_moves(board: Board) -> Families:

@@ -17,6 +17,7 @@ from enumerator.repeated.environment import Flags, Integers
 
 _SAMPLE = 200  # nodes on each level; the estimate is then mostly within a factor of two
 _SWEEPS = 2  # of the bounds, for each node; more prune a little and cost as much as they save
+_SHORTEST_ROW = 64  # nodes; numpy is slow on shorter rows
 _BATCH_CHOICES = 400_000  # states times outcomes times nodes: enough to hide numpy's overhead
 
 
@@ -25,7 +26,8 @@ class Tree:
         """Without a `game` in floats there are no bounds. Play may have no cycle but the states of `only_cycle`."""
         self.board, self._only_cycle = board, only_cycle
         self._bounds = game and Bounds(board, game)
-        self.batch = max(_BATCH_CHOICES // (board.states * board.width), 1)
+        choices = board.states * board.width
+        self.batch = max(_BATCH_CHOICES // choices, min(_SHORTEST_ROW, 10 * _BATCH_CHOICES // choices))
 
     def root(self, allowed: Flags | None = None) -> Nodes:
         """`allowed[state, outcome]` restricts the search."""

@@ -46,7 +46,7 @@ class Walks:
         repeated = self._board.repeated
         own = [
             Streams(p.discount, process.rewards[0])
-            for p, process in zip(repeated.players, repeated.valued, strict=True)
+            for p, process in zip(repeated.players, self._board.processes, strict=True)
         ]
         return own[:1] * 2 if self._board.exchangeable else own
 
@@ -55,7 +55,7 @@ class Walks:
         """By player and move, the number that its streams give the reward."""
         board = self._board
         tables = np.zeros((board.players, board.moves), dtype=np.intp)
-        for table, process in zip(tables, board.repeated.valued, strict=True):
+        for table, process in zip(tables, board.processes, strict=True):
             table[board.legal.ravel()] = np.concatenate(process.rewards[1])
         if board.exchangeable:
             tables[1] = tables[0, board.mirror_moves]
@@ -64,7 +64,7 @@ class Walks:
     def _extremes(self, player: int, numbers: Integers) -> Integers:
         """The least reward that the player can be held to in a round, and the greatest of all."""
         board = self._board
-        rewards = board.repeated.valued[0 if board.exchangeable else player].rewards[0]
+        rewards = board.processes[0 if board.exchangeable else player].rewards[0]
         order = np.array(sorted(range(len(rewards)), key=lambda number: rewards[number].leading_coefficient()))
         ranks = np.tile(np.argsort(order)[numbers], board.players)
         best_replies = board.lines.spread(np.maximum, ranks).reshape(board.players, -1)[player]

@@ -10,7 +10,7 @@ import enumerator
 from enumerator.api.options import prepare_repeated
 from enumerator.census.count import tally
 from enumerator.census.search.search import Search
-from tests.brute_force import BruteForce, World, digits, one_state, with_memory
+from tests.brute_force import BruteForce, World, digits, one_state, two_by_two, with_memory
 from tests.models import KINDS, random_model
 from tests.random_games import as_game, random_payoffs, tying_payoffs
 
@@ -116,6 +116,12 @@ def test_exploring_players_have_the_absorbing_profiles_of_the_brute_force(shape,
     found = enumerator.absorbing(as_game(payoffs), memory=memory, learner=learner, at="delta=0.7,epsilon=0.1")
     assert found.count
     assert listed(found) == sorted(BruteForce(payoffs, "0.7", memory, "0.1", learner).absorbing())
+
+
+@pytest.mark.parametrize("memory", [0, 1])
+def test_sarsa_that_always_explores_still_prefers_defection(memory):
+    found = enumerator.absorbing("pd", memory=memory, learner="sarsa", at=f"{PD},delta=0.9,epsilon=1")
+    assert listed(found) == sorted(BruteForce(two_by_two(5, 3, 1, 0), "0.9", memory, 1, "sarsa").absorbing()) != []
 
 
 @pytest.mark.parametrize("impatience", [Fraction(1, 10**k) for k in (3, 5, 7, 12, 30)] + [1 - Fraction(1, 10**30)])
