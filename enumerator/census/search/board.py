@@ -31,6 +31,8 @@ class Board:
         self.processes = repeated.acting if self.states == 1 else repeated.valued
         """Their worths rank a player's actions as its Q-values do, or tie them all if SARSA always explores."""
         self.deterministic = all(process.deterministic for process in self.processes)
+        self.shared = self.subgames < self.states
+        """Whether states share subgames. If not, as with moves in turn, only bounds can prune."""
         self.exchangeable = self.players == 2 and repeated.symmetric and environment.mirror is not None
         """Whether the mirror image of an equilibrium is one too."""
         self.mirrored = symmetric and self.exchangeable

@@ -64,10 +64,10 @@ class Bounds:
             self._settle_ties(nodes, (cap - low < _KNOWN * self._game.margin) & (cap >= low) & ~nodes.played)
         self._tighten_states(nodes, floor, high)
 
-    def widths(self, nodes: Nodes) -> Floats:
-        """How little is known of each move's worth."""
+    def urgency(self, nodes: Nodes) -> Floats:
+        """Which moves to ask about first: those of which least is known, or the harshest punishments."""
         _, floor, high = self._moves(nodes)
-        return np.asarray((high - floor).sum(axis=0))
+        return np.asarray((high - floor if self._board.shared else -floor).sum(axis=0))
 
     def _moves(self, nodes: Nodes) -> tuple[Floats, Floats, Floats]:
         """The least that each move is worth, the least if it is played, and the most."""

@@ -112,6 +112,7 @@ class Search:
         for_choice, for_state = _NODE_SECONDS
         solves = self.game is not None and not board.deterministic
         for_node = board.states * (board.width * for_choice + for_state + solves * board.states * _SOLVE_SECONDS)
+        for_node *= 1 if board.shared else self.tree.sweeps
         seconds, for_leaf = 0.0, None
         for weight, visited, leaves in self.tree.sample():
             if len(leaves) and for_leaf is None:

@@ -17,6 +17,7 @@ from enumerator.repeated.environment import Flags, Integers
 
 _SAMPLE = 200  # nodes on each level; the estimate is then mostly within a factor of two
 _SWEEPS = 2  # of the bounds, for each node; more prune a little and cost as much as they save
+_SWEEPS_UNAIDED = 16  # where bounds alone prune
 _SHORTEST_ROW = 64  # nodes; numpy is slow on shorter rows
 _BATCH_CHOICES = 400_000  # states times outcomes times nodes: enough to hide numpy's overhead
 
@@ -26,6 +27,7 @@ class Tree:
         """Without a `game` in floats there are no bounds. Play may have no cycle but the states of `only_cycle`."""
         self.board, self._only_cycle = board, only_cycle
         self._bounds = game and Bounds(board, game)
+        self.sweeps = 1 if game is None else _SWEEPS if board.shared else _SWEEPS_UNAIDED
         choices = board.states * board.width
         self.batch = max(_BATCH_CHOICES // choices, min(_SHORTEST_ROW, 10 * _BATCH_CHOICES // choices))
 
@@ -79,7 +81,7 @@ class Tree:
 
     def step(self, nodes: Nodes) -> tuple[Nodes, Nodes]:
         """Prune the nodes. Return those that are leaves, and the children of the others."""
-        for sweep in range(_SWEEPS if self._bounds else 1):
+        for sweep in range(self.sweeps):
             self._restrict(nodes)
             if self._bounds:
                 if not sweep:
@@ -160,15 +162,15 @@ class Tree:
         The answers no come first, so that short menus are met early.
         """
         board = self.board
-        widths = self._bounds.widths(nodes) if self._bounds else np.zeros(optional.shape)
+        urgency = self._bounds.urgency(nodes) if self._bounds else np.zeros(optional.shape)
         parents, balanced = np.flatnonzero(inner), np.flatnonzero(inner & nodes.balanced)
         order = np.concatenate([parents, balanced, parents])
         kinds = np.repeat([0, 1, 2], [len(parents), len(balanced), len(parents)])
         children = nodes.take(order)
-        states, moves = waiting.argmax(axis=0)[order], np.where(optional, widths, -np.inf).argmax(axis=0)[order]
+        states, moves = waiting.argmax(axis=0)[order], np.where(optional, urgency, -np.inf).argmax(axis=0)[order]
         about_state = np.logical_or.reduce(waiting)[order]
         rows = states * board.width + np.arange(board.width)[:, None]
-        outcomes = self._first_outcomes(children, states, widths[:, order])
+        outcomes = self._first_outcomes(children, states, urgency[:, order])
 
         def answer(asked: Flags, yes: Flags, rows: Integers, moves: Integers) -> None:
             places = np.flatnonzero(asked & about_state)
@@ -188,12 +190,12 @@ class Tree:
             children.doubled |= kinds == 1
         return children
 
-    def _first_outcomes(self, nodes: Nodes, states: Integers, widths: Floats) -> Flags:
+    def _first_outcomes(self, nodes: Nodes, states: Integers, urgency: Floats) -> Flags:
         """For each node's state, some but not all of its open outcomes, as `[outcome, node]`."""
         board, places = self.board, np.arange(len(nodes))
         still_open = nodes.open[states, :, places].T
         moves = board.faced[states] * board.width + np.arange(board.width)[:, None]
-        first = np.where(still_open, widths[moves, places], -np.inf).argmax(axis=0)
+        first = np.where(still_open, urgency[moves, places], -np.inf).argmax(axis=0)
         if not board.tied:
             return np.asarray(np.arange(board.width)[:, None] == first)
         # Ties pass on actions, not outcomes, so the question is about one player's action.
