@@ -17,6 +17,7 @@ from .api.phase import phase as phase
 from .api.regions import regions as regions
 from .api.report import report as report
 from .api.responses import responses as responses
+from .api.sustain import sustain as sustain
 from .api.verify import verify as verify
 from .errors import InputError as InputError
 from .errors import Undecided as Undecided

@@ -9,7 +9,7 @@ from enumerator.cli.running import find_command, run_supervised
 from enumerator.errors import InputError, excerpt
 
 _COMMANDS = (
-    *("games", "absorbing", "responses", "check", "compare", "count", "find"),
+    *("games", "sustain", "absorbing", "responses", "check", "compare", "count", "find"),
     *("regions", "network", "draw", "phase", "report", "learn", "equilibria", "flow", "bifurcate", "verify", "export"),
 )
 
