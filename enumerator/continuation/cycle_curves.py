@@ -161,10 +161,14 @@ class CycleFolds(TestedCurve):
     def events(self, step: Step) -> list[Event]:
         if self._vanished(end := self.loop(step.end)):
             return [Event(step, 1.0, GENERALIZED_HOPF, final=True)]
-        lingers = end.speeds.min() < LINGERING * end.speeds.max() and end.period > self.reference.period
-        if lingers and saddle_on(end) is not None:
+        if end.period > self.reference.period and lingers(end):
             return [Event(step, 1.0, HOMOCLINIC, final=True)]
         return []
+
+
+def lingers(loop: Loop) -> bool:
+    """Whether the cycle stays so long by a saddle that its fold cannot be told from a homoclinic orbit."""
+    return bool(loop.speeds.min() < LINGERING * loop.speeds.max()) and saddle_on(loop) is not None
 
 
 class PeriodDoublings(TestedCurve):

@@ -38,7 +38,7 @@ def missing_lines(box: Box, curves: Sequence[Array], points: Sequence[Array], li
         for bottom, top in pairwise(np.linspace(low, high, 2 + int((high - low) / TALLEST))):
             if not ((bottom < known) & (known < top)).any():
                 # Off the middle, where a symmetric game may be degenerate.
-                missing.append(inside(*upright.values(bottom + (top - bottom) * np.array([0.39, 0.53]))))
+                missing.append(inside(*upright.values(bottom + (top - bottom) * np.array([0.39, 0.53])).tolist()))
     return missing
 
 

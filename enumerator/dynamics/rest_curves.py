@@ -66,8 +66,8 @@ class RestCurves:
             else:
                 self._follow(BranchPoints(field, box, point, 1 - fixed), fixed - 2)
 
-    def finish(self) -> tuple[Bifurcation, ...]:
-        """The special points, once the curves that start from them have been followed."""
+    def special_points(self) -> tuple[Bifurcation, ...]:
+        """Those found so far. The Hopf curves that start from them are followed first."""
         for event in self._special:
             if event.kind == BOGDANOV_TAKENS and event not in self._left:
                 self._left.append(event)

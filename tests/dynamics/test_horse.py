@@ -110,6 +110,15 @@ def test_a_curve_of_cycles_leaves_its_special_point_and_holds_the_reference_valu
     assert np.interp([*crossings], tau, p) == approx([*crossings.values()], abs=5e-7)
 
 
+def test_a_homoclinic_curve_that_crosses_no_line_is_sought_beside_its_bogdanov_takens_point(monkeypatch):
+    monkeypatch.setattr("enumerator.dynamics.plane_regimes.THINNEST", 2)
+    vary = ["p=3.12:3.13:2", "tau=3.7:3.8:2"]
+    assert [curve.kind for curve in enumerator.bifurcate("horse", vary=vary).curves][-1] == "homoclinic"
+    monkeypatch.setattr("enumerator.dynamics.cycle_curves.BESIDE", ())
+    (loss,) = enumerator.bifurcate("horse", vary=vary).undecided
+    assert "homoclinic" in loss.what and loss.at["tau"] == approx(3.7661649047)
+
+
 def test_each_region_of_the_plane_has_the_attractors_that_flow_finds_there():
     def kinds(rest_points, cycles):
         return sum(point.stable for point in rest_points), sum(cycle.stable for cycle in cycles)
