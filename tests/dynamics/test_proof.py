@@ -13,6 +13,7 @@ from enumerator.dynamics.all_branches import all_branches
 from enumerator.dynamics.learners import SETTINGS
 from enumerator.dynamics.model import make_model
 from enumerator.dynamics.proof.charts import Boxes, Charts
+from enumerator.dynamics.proof.zones import zones
 from enumerator.game.ranges import parse_ranges
 from tests.dynamics import direct
 
@@ -130,6 +131,17 @@ def test_a_multiple_branch_point_leaves_the_diagram_unproved_and_is_named(run, t
     (tmp_path / "a.toml").write_text("payoffs = [[1, 0, 0], [0, 1, 0], [0, 0, 1]]")
     shown = run("bifurcate", tmp_path / "a.toml", "--vary", "tau=2.5:3.5").out
     assert "4 bifurcations found" in shown and "Not proved" in shown and "near tau = 3" in shown
+
+
+@pytest.mark.parametrize("tau", [2.745, 2.8, 6])
+def test_the_box_round_a_fold_is_proved_and_never_holds_the_next_one(tau):
+    model = model_of("horse", "p=3:3.2", f"tau={tau}")
+    charts, (branches, _) = Charts(model.field), all_branches(model, 24, Budget())
+    folds = np.array([event.point for event in branches.bifurcations if event.kind == "fold"])
+    own, places = charts.locate(folds)
+    for k, (zone, proved) in enumerate(zones(charts, folds, np.array([True, True]), 0.2)):
+        inside = charts.rechart(Boxes(own, Enclosure(places, places)), zone.charts[0]).inside(zone.sides).all(axis=0)
+        assert proved and inside.tolist() == [k == 0, k == 1]
 
 
 def test_a_branch_that_continuation_drops_is_never_called_proved(monkeypatch):

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import LogFormatter
+from matplotlib.ticker import LogLocator
 
 from enumerator.continuation.field import Array
 from enumerator.dynamics.bifurcations import Bifurcation
@@ -178,7 +178,8 @@ def _set_axis(axes: Axes, side: str, varied: Range, logarithmic: Sequence[str]) 
         # The default labels are formulas, and figures here leave all text as it is.
         axis = getattr(axes, f"{side}axis")
         axis.set_major_formatter("{x:g}")
-        axis.set_minor_formatter(LogFormatter(labelOnlyBase=False))
+        axis.set_minor_locator(LogLocator(subs=(2, 5) if (short := varied.high < 100 * varied.low) else "auto"))
+        axis.set_minor_formatter("{x:g}" if short else "")
 
 
 def _with_legend(figure: Figure, title: str = "") -> Figure:
