@@ -31,6 +31,7 @@ _SOLVE_SECONDS = 1e-7  # with chance, for each pair of states
 _CORE_SECONDS = 6e-8
 _SYMBOLIC_LEAF_SECONDS = 5e-5
 _PART_SECONDS = 3
+_SAMPLING_SECONDS = 1.5  # spent on refining an estimate that is already too long
 _TRIAL_SECONDS = 0.03
 _DOUBT = 2  # an estimate can be this many times too high
 
@@ -62,8 +63,18 @@ class Search:
     def require_affordable(self, advice: str, workers: float = 1) -> float:
         """The estimated seconds on one core, unless these workers cannot finish in time."""
         affordable = max(min(self.budget.remaining * workers * _DOUBT, _LONGEST_SECONDS), _PART_SECONDS)
-        if (seconds := self._seconds()) > affordable:
-            time = f"about {magnitude(ceil(seconds))} s" if seconds < _LONGEST_SECONDS else "months or more"
+        seconds, sampling = 0.0, process_time()
+        for seconds in self._estimates():
+            if seconds > _LONGEST_SECONDS or (seconds > affordable and process_time() > sampling + _SAMPLING_SECONDS):
+                time = (
+                    "months or more"
+                    if seconds > _LONGEST_SECONDS
+                    else f"{magnitude(ceil(seconds))} s at the very least"
+                )
+                break
+        else:
+            time = f"about {magnitude(ceil(seconds))} s"
+        if seconds > affordable:
             raise InputError(
                 f"A search among {magnitude(self.board.repeated.profile_count)} profiles would take {time} on one "
                 f"core, and --max-time is {self.budget.max_time:g}. {advice}"
@@ -103,12 +114,14 @@ class Search:
         if waiting:
             yield Nodes.join(waiting)
 
-    def _seconds(self) -> float:
+    def _estimates(self) -> Iterator[float]:
+        """Of the seconds on one core. Each takes in more of the search, and the last all of it."""
         board = self.board
         if self.by_matchings:
-            return matchings.count_cores(board) * _CORE_SECONDS
+            yield matchings.count_cores(board) * _CORE_SECONDS
+            return
         if board.states == 1 or board.width**board.states <= _SURELY_SMALL[board.entangled or board.repeated.weak]:
-            return 0
+            return
         for_choice, for_state = _NODE_SECONDS
         solves = self.game is not None and not board.deterministic
         for_node = board.states * (board.width * for_choice + for_state + solves * board.states * _SOLVE_SECONDS)
@@ -118,9 +131,7 @@ class Search:
             if len(leaves) and for_leaf is None:
                 for_leaf = self._leaf_seconds(leaves, for_node)
             seconds += weight * (visited * for_node * board.players / 2 + len(leaves) * (for_leaf or 0))
-            if seconds > _LONGEST_SECONDS:
-                break
-        return seconds
+            yield seconds
 
     def _leaf_seconds(self, leaves: Nodes, for_node: float) -> float:
         if self.game is not None:

@@ -70,7 +70,10 @@ class Tree:
 
     def sample(self) -> Iterator[tuple[float, int, Nodes]]:
         """For each level, a random sample's weight, size and leaves. Weighted sums estimate the tree's without bias."""
-        random, size = np.random.default_rng(0), min(_SAMPLE, self.batch)
+        random, size = (
+            np.random.default_rng(0),
+            min(_SAMPLE, max(self.batch * _SWEEPS // max(self.sweeps, _SWEEPS), _SWEEPS_UNAIDED)),
+        )
         nodes, weight = self.root(), 1.0
         while visited := len(nodes):
             leaves, nodes = self.step(nodes)
