@@ -4,9 +4,11 @@
 in its owner's view.
 """
 
+from copy import copy
 from fractions import Fraction
 from itertools import product
 from math import prod
+from operator import mul
 
 
 def two_by_two(T, R, P, S):
@@ -146,11 +148,12 @@ class World:
         return 0 if key is None else profile[player][self.digits[player].index(key)]
 
     def taken(self, player, state, action, explores):
-        """The chance of each action, when exploration comes first and an error after it."""
+        """The chance of each action, when exploration comes first and an error after it. `action` may be chances."""
         count, epsilon = self.count(player, state), Fraction(self.epsilons[player]) * explores
         if count == 1:
             return [1]
-        meant = [(1 - epsilon) * (a == action) + epsilon / count for a in range(count)]
+        drawn = action if isinstance(action, tuple) else [a == action for a in range(count)]
+        meant = [(1 - epsilon) * chance + epsilon / count for chance in drawn]
         return [p * (1 - self.error) + (1 - p) * self.error / (count - 1) for p in meant]
 
     def step(self, profile, state, player=None, action=None):
@@ -198,6 +201,24 @@ class World:
             for action, value in enumerate(row)
             if action != own
         )
+
+    def gains(self, profile, player):
+        """For each state, the most that one deviation gains, and the most that any strategy does."""
+        whole = copy(self)
+        whole.sees = lambda i, state: state if i == player else self.sees(i, state)
+        whole.digits = [self.states if i == player else digits for i, digits in enumerate(self.digits)]
+        own = better = [self.intended(profile, player, state) for state in self.states]
+        tables = []
+        while not tables or better != own:
+            own = better
+            tables.append(whole.q_values((*profile[:player], own, *profile[player + 1 :]), player))
+            better = [row.index(max(row)) for row in tables[-1].values()]
+        found = {}
+        for state, row in tables[0].items():
+            choice = self.intended(profile, player, state)
+            kept = sum(map(mul, choice, row)) if isinstance(choice, tuple) else row[choice]
+            found[state] = max(row) - kept, max(tables[-1][state]) - kept
+        return found
 
     def is_absorbing(self, profile, weak=False):
         return all(self.responds(profile, player, weak) for player in self.players)

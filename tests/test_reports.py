@@ -13,6 +13,7 @@ TABLES, FIGURES = recipes("TABLES"), recipes("FIGURES")
 QUICK_FIGURES = {
     "figure-01-tft-states.pdf",
     "figure-03-pd-edges.pdf",
+    "figure-06-in-degrees.pdf",
     "figure-07-hd-phase.pdf",
     "phase-pd.png",
 }

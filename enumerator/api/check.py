@@ -8,7 +8,7 @@ from enumerator.game.sources.load import Source
 from enumerator.render.views.check import CheckView
 from enumerator.render.writers.formats import check_figure_path
 from enumerator.repeated import check as single
-from enumerator.repeated.policies import Policy, read_policy
+from enumerator.repeated.policies import Policy, read_mixed_policy
 from enumerator.repeated.policy_tables import StateOrder
 from enumerator.repeated.punishment import Forced
 from enumerator.repeated.states import parse_action, parse_state
@@ -32,7 +32,8 @@ def check(
     """One profile's Q-values, conditions, violations, stationary distribution and verdicts.
 
     Give one strategy for each player, or one for all: a name, digits, an array, or a file with a policy or Q-table.
-    `greedy` says that rows which add up to 1 are Q-values and not probabilities.
+    A mixed strategy is text such as `"P(C|*C)=1, P(C|*D)=1/3"`, or a table whose rows add up to 1; `greedy` says
+    that such rows are Q-values instead.
     `start` picks the path to judge; by default every cycle is. `deviate` forces `deviator`, counted from 1, to
     take `deviate_to` once, and `figure` plots what follows.
     """
@@ -41,7 +42,7 @@ def check(
         raise unknown("state order", state_order, get_args(StateOrder))
     repeated, budget = prepare_repeated(game, **options)
     assigned = assign(strategies, repeated.game.players)
-    profile = [read_policy(given, repeated, player, state_order, greedy) for given, player in assigned]
+    profile = [read_mixed_policy(given, repeated, player, state_order, greedy) for given, player in assigned]
     forced = None
     if deviate or deviator is not None or deviate_to is not None:
         player = player_index(1 if deviator is None else deviator, repeated.game)

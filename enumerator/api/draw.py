@@ -29,6 +29,7 @@ def draw(
     *more: Any,
     moves: Moves = "simultaneous",
     first: int | None = None,
+    greedy: bool = False,
     output: str | Path | None = None,
     **options: Unpack[RepeatedOptions],
 ) -> Figure:
@@ -39,11 +40,15 @@ def draw(
     - `draw("region", game, number)`: the two networks in a cell of `regions`, under `moves`.
     - `draw("states", game, strategy, ...)`: where a profile's play goes from each state.
     - `draw("automaton", game, strategy, ...)`: the smallest automaton that plays a profile.
+
+    `greedy` says that a strategy's rows are Q-values, even if they add up to 1.
     """
     if kind not in get_args(Kind):
         raise unknown("figure", kind, get_args(Kind))
     if kind != "region" and (moves != "simultaneous" or first is not None):
         raise InputError("--moves and --first apply only to `draw region`.")
+    if greedy and kind not in ("states", "automaton"):
+        raise InputError("--greedy applies only to `draw states` and `draw automaton`.")
     check_figure_path(output)
     if kind == "edges":
         figure = _edges(game, more, options)
@@ -53,7 +58,8 @@ def draw(
         figure = _region(game, more, moves, first, options)
     else:
         repeated, _ = prepare_repeated(game, **options)
-        profile = [read_policy(given, repeated, player) for given, player in assign(more, repeated.game.players)]
+        assigned = assign(more, repeated.game.players)
+        profile = [read_policy(given, repeated, player, greedy=greedy) for given, player in assigned]
         figure = (graphs.states_figure if kind == "states" else automaton_figure)(repeated, profile)
     if output:
         save_figure(figure, output)

@@ -30,6 +30,7 @@ def check(game: Any, strategies: tuple[str, ...], **options: Any) -> object:
     """Check one profile: Q-values, conditions and what breaks it.
 
     Give a STRATEGY for each player, or one for all: digits, a name such as grim, tft, wsls or all-d, or a
-    policy or Q-table in a .npy, .csv, .txt or .xlsx file.
+    policy or Q-table in a .npy, .csv, .txt or .xlsx file. A mixed strategy gives probabilities by state, own
+    action first: "P(C|CC)=1, P(C|CD)=1/3, P(C|DC)=1, P(C|DD)=1/3".
     """
     return enumerator.check(game, *strategies, **options)

@@ -13,6 +13,7 @@ from enumerator.cli.options import FILE, budget_options, narrowing_options, repe
 @click.argument("game")
 @click.argument("more", nargs=-1, metavar="[...]")
 @click.option("--output", "-o", type=FILE, required=True, help="The figure: .pdf, .svg or .png.")
+@click.option("--greedy", is_flag=True, help="Take rows that add up to 1 as Q-values, not as probabilities.")
 @narrowing_options
 @repeated_options
 @move_options

@@ -30,7 +30,7 @@ def tree_weights(order: Integers, size: NDArray[Any]) -> Terms:
     count, impossible = len(order), never(order)
     pivot_order, pivots = np.zeros_like(order[0, 0]), size[0, 0] * 0 + 1
     for k in range(count - 1, 0, -1):
-        leaving_order, leaving = _leading(order[k, :k], size[k, :k])
+        leaving_order, leaving = leading_term(order[k, :k], size[k, :k])
         pivot_order, pivots = pivot_order + leaving_order, pivots * leaving
         sources, targets = np.flatnonzero(order[:k, k, 0] < impossible), np.flatnonzero(order[k, :k, 0] < impossible)
         order[sources, k] -= leaving_order
@@ -44,7 +44,7 @@ def tree_weights(order: Integers, size: NDArray[Any]) -> Terms:
         order[rows, columns] = np.minimum(through, direct)
     mass_order, mass = np.tile(pivot_order, (count, 1)), np.tile(pivots, (count, 1))
     for k in range(1, count):
-        lowest, mass[k] = _leading(mass_order[:k] + order[:k, k], mass[:k] * size[:k, k])
+        lowest, mass[k] = leading_term(mass_order[:k] + order[:k, k], mass[:k] * size[:k, k])
         mass_order[k] = np.minimum(lowest, impossible)
     least = mass_order.min(axis=0)
     return least, np.where(mass_order == least, mass, 0).T
@@ -63,7 +63,7 @@ def rounded_tree_weights(order: Integers, size: NDArray[np.float64]) -> Terms:
     return orders, np.rint(np.where(sure[:, None], weights, 0)).astype(np.int64)
 
 
-def _leading(orders: Integers, sizes: NDArray[Any]) -> Terms:
+def leading_term(orders: Integers, sizes: NDArray[Any]) -> Terms:
     """The leading term of a sum over the first axis."""
     lowest = orders.min(axis=0)
     return lowest, np.where(orders == lowest, sizes, 0).sum(axis=0)

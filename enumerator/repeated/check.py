@@ -11,21 +11,24 @@ import numpy as np
 from enumerator import limits
 from enumerator.algebra.conditions import Condition
 from enumerator.algebra.intervals import narrow
-from enumerator.algebra.polynomials import DELTA, EPSILON, fraction
+from enumerator.algebra.polynomials import EPSILON, fraction
 from enumerator.algebra.quantities import Quantity, quantity
 from enumerator.algebra.ratios import Ratio
 from enumerator.errors import InputError, Undecided
 from enumerator.game.game import RATES
 from enumerator.repeated.classes import symmetry
 from enumerator.repeated.cycles import Cycle, CycleTable, state_cycles, visited
-from enumerator.repeated.game import Play, RepeatedGame, Strategy
+from enumerator.repeated.game import RepeatedGame
 from enumerator.repeated.long_run import LongRun
-from enumerator.repeated.profiles import EVERYWHERE, Domain, UndecidedProfile, make_domain, write_profiles
+from enumerator.repeated.mixtures import MixedPlay, MixedStrategy, is_mixed
+from enumerator.repeated.path_verdicts import PathJudge, decided
+from enumerator.repeated.profiles import EVERYWHERE, Domain, UndecidedProfile, make_domain
 from enumerator.repeated.punishment import Forced, Punishment, punishment
 from enumerator.repeated.q_values import Deviation, total
 from enumerator.repeated.state_graph import Graph, state_graph
 from enumerator.repeated.stationary import limit_distribution, stationary, stationary_in_epsilon
-from enumerator.repeated.verdicts import Judge, Verdicts, Violation
+from enumerator.repeated.strategies import write_mixed_strategy
+from enumerator.repeated.verdicts import Judge, Verdict, Verdicts, Violation
 from enumerator.smt.space import Space
 
 _ADVICE = "Fix some parameters with --at, or raise --max-time."
@@ -37,9 +40,8 @@ class Path:
 
     states: tuple[int, ...]
     cycles: tuple[Cycle, ...]
-    """Where it ends. Only random transitions can give more than one."""
-    verdicts: Verdicts | None
-    """None unless the payoffs and ε are numbers."""
+    """Where it ends. Only random transitions or mixing can give more than one."""
+    verdicts: Verdicts
     punishment: Punishment | None
 
     @property
@@ -58,7 +60,7 @@ class Check:
     """Each gains everywhere, or ties where ties fail. If they are `joint`, at least one does at each point."""
     joint: bool
     paths: tuple[Path, ...]
-    verdicts: Verdicts | None
+    verdicts: Verdicts
     """Over all the paths."""
     undecided: tuple[UndecidedProfile, ...]
 
@@ -67,8 +69,12 @@ class Check:
         return self.judge.repeated
 
     @property
-    def play(self) -> Play:
+    def play(self) -> MixedPlay:
         return self.judge.play
+
+    @cached_property
+    def mixed(self) -> bool:
+        return is_mixed(self.play)
 
     @property
     def complete(self) -> bool:
@@ -83,9 +89,7 @@ class Check:
     @property
     def conditions(self) -> tuple[Condition, ...] | None:
         """An empty list would mean always, so never is `0 > 0`."""
-        if self.undecided:
-            return None
-        return self.domain.conditions if self.domain else (Condition(self.repeated.game.ring.constant(0)),)
+        return self.verdicts.absorbing.conditions
 
     @cached_property
     def q_values(self) -> tuple[dict[str, dict[str, Quantity]], ...]:
@@ -155,7 +159,7 @@ class Check:
 def check(
     repeated: RepeatedGame,
     space: Space,
-    profile: Sequence[Strategy],
+    profile: Sequence[MixedStrategy],
     start: int | None = None,
     forced: Forced | None = None,
 ) -> Check:
@@ -164,10 +168,9 @@ def check(
         raise InputError(
             f"There are {repeated.states:,} states, and `check` takes {limits.CHECKED_STATES:,}. Lower --memory."
         )
-    play = repeated.play(profile)
-    judge, row = Judge(repeated, play), np.array([play])
-    (strategies,) = write_profiles(repeated, row)
-    symmetries, (place,) = symmetry(repeated, row)
+    play = repeated.mixed_play(profile)
+    judge = Judge(repeated, play)
+    strategies = tuple(write_mixed_strategy(strategy, repeated, player) for player, strategy in enumerate(profile))
     undecided = []
     try:
         domain, violations, joint = _decide(judge, space)
@@ -175,18 +178,27 @@ def check(
         domain, violations, joint = None, (), False
         undecided.append(UndecidedProfile(strategies, str(reason)))
     starts = [start] if start is not None else sorted(map(min, state_cycles(repeated, play, range(len(play)))))
-    paths = tuple(_path(judge, state, forced) for state in space.budget.track("Judging paths", starts, _ADVICE))
+    absorbing = Verdict(None, undecided=undecided[0].reason) if undecided else decided(domain, repeated)
+    on_paths = PathJudge(judge, absorbing, space)
+    paths = tuple(_path(on_paths, state, forced) for state in space.budget.track("Judging paths", starts))
     return Check(
         judge,
         strategies,
-        symmetries[place],
+        _symmetry(repeated, play, profile),
         domain,
         violations,
         joint,
         paths,
-        _verdicts(judge, [state for path in paths for state in path.states]),
+        on_paths.verdicts([state for path in paths for state in path.states]) if paths[1:] else paths[0].verdicts,
         tuple(undecided),
     )
+
+
+def _symmetry(repeated: RepeatedGame, play: MixedPlay, profile: Sequence[MixedStrategy]) -> str | None:
+    if repeated.symmetric and is_mixed(play):
+        return "Sym" if len(set(profile)) == 1 else "Asym"
+    classes, places = symmetry(repeated, np.array([play]))
+    return classes[int(places[0])]
 
 
 def _decide(judge: Judge, space: Space) -> tuple[Domain | None, tuple[Violation, ...], bool]:
@@ -217,16 +229,13 @@ def _violations(deviations: list[Deviation], repeated: RepeatedGame) -> tuple[Vi
     return tuple(Violation(d.player, d.state, d.action, d.gain(repeated)) for d in deviations)
 
 
-def _verdicts(judge: Judge, states: list[int]) -> Verdicts | None:
-    return judge.with_discounts(states) if set(judge.repeated.game.free(RATES)) <= {DELTA} else None
-
-
-def _path(judge: Judge, start: int, forced: Forced | None) -> Path:
+def _path(on_paths: PathJudge, start: int, forced: Forced | None) -> Path:
+    judge = on_paths.judge
     repeated, play = judge.repeated, judge.play
     states = visited(repeated, play, start)
     return Path(
         tuple(states),
         CycleTable(repeated).of(play, [start]),
-        _verdicts(judge, states),
+        on_paths.verdicts(states),
         forced and punishment(repeated, play, start, forced, judge.tables[forced.player]),
     )

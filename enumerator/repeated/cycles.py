@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import compress
+from typing import cast
 
 from enumerator.algebra.polynomials import Polynomial
 from enumerator.algebra.quantities import Quantity, quantity
@@ -13,11 +14,12 @@ from enumerator.game.sources.pricing import profit_gain, profit_scale
 from enumerator.markov.chains import Successors, class_weights, reachable, recurrent_classes
 from enumerator.markov.walks import cycles, lasso
 from enumerator.repeated.game import Play, RepeatedGame
+from enumerator.repeated.mixtures import Intention, MixedPlay, is_mixed, lottery_of, outcomes_of
 from enumerator.repeated.process import expected
 from enumerator.repeated.values import check_chain_size
 
-PartialPlay = Play | Mapping[int, int]
-"""The outcome in each state that is asked about, and in all that it leads to."""
+PartialPlay = MixedPlay | Mapping[int, int]
+"""The intention in each state that is asked about, and in all that it leads to."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,10 +32,10 @@ class Cycle:
     profit_gain: Fraction | None
     """Δ, in a pricing game."""
     shares: tuple[Quantity, ...] | None = None
-    """Where transitions are random, the rounds follow in no fixed order, and each has this share of the time."""
+    """Where play is random, the rounds follow in no fixed order, and each has this share of the time."""
 
 
-def walk(repeated: RepeatedGame, play: PartialPlay, state: int) -> tuple[list[int], int]:
+def walk(repeated: RepeatedGame, play: Play | Mapping[int, int], state: int) -> tuple[list[int], int]:
     """Where transitions are certain: the states that play visits, and the position at which their cycle begins."""
     return lasso(lambda visited: repeated.successor(visited, play[visited]), state)
 
@@ -45,9 +47,13 @@ def visited(repeated: RepeatedGame, play: PartialPlay, state: int) -> list[int]:
 
 def state_cycles(repeated: RepeatedGame, play: PartialPlay, starts: Iterable[int]) -> list[list[int]]:
     """The cycles of states, or the recurrent classes, that are reached from `starts`."""
-    if repeated.environment.deterministic:
-        return cycles(lambda state: repeated.successor(state, play[state]), starts)
-    return recurrent_classes(_successors(repeated, play), starts)
+    if not repeated.environment.deterministic:
+        return recurrent_classes(_successors(repeated, play), starts)
+    if isinstance(play, Sequence) and is_mixed(play):
+        # A class in which nobody mixes is a cycle, whose states come in their order.
+        return [visited(repeated, play, first) for first, *_ in recurrent_classes(_successors(repeated, play), starts)]
+    pure = cast(Play, play)
+    return cycles(lambda state: repeated.successor(state, pure[state]), starts)
 
 
 def make_cycle(repeated: RepeatedGame, outcomes: Iterable[int]) -> Cycle:
@@ -60,7 +66,7 @@ class CycleTable:
 
     def __init__(self, repeated: RepeatedGame) -> None:
         self._repeated = repeated
-        self._by_moves: dict[tuple[tuple[int, int], ...], Cycle] = {}
+        self._by_moves: dict[tuple[tuple[int, Intention], ...], Cycle] = {}
         self._distinct: dict[object, Cycle] = {}
 
     def of(self, play: PartialPlay, starts: Iterable[int] | None = None) -> tuple[Cycle, ...]:
@@ -74,14 +80,17 @@ class CycleTable:
         start = states.index(min(states))
         moves = tuple((state, play[state]) for state in (*states[start:], *states[:start]))
         if moves not in self._by_moves:
-            cycle = (_cycle if self._repeated.environment.deterministic else _recurrent_class)(self._repeated, moves)
+            if self._repeated.environment.deterministic and not is_mixed([intention for _, intention in moves]):
+                cycle = _cycle(self._repeated, cast(Sequence[tuple[int, int]], moves))
+            else:
+                cycle = _recurrent_class(self._repeated, moves)
             key = cycle.outcomes, cycle.labels, cycle.payoffs, cycle.shares
             self._by_moves[moves] = self._distinct.setdefault(key, cycle)
         return self._by_moves[moves]
 
 
 def _successors(repeated: RepeatedGame, play: PartialPlay) -> Successors:
-    return lambda state: [branch.successor for branch in repeated.environment.subgame(state).lotteries[play[state]]]
+    return lambda state: [branch.successor for branch in lottery_of(repeated.environment.subgame(state), play[state])]
 
 
 def _cycle(repeated: RepeatedGame, moves: Sequence[tuple[int, int]]) -> Cycle:
@@ -93,12 +102,17 @@ def _cycle(repeated: RepeatedGame, moves: Sequence[tuple[int, int]]) -> Cycle:
     return Cycle(outcomes, labels, payoffs, _profit_gain(repeated, payoffs))
 
 
-def _recurrent_class(repeated: RepeatedGame, moves: Sequence[tuple[int, int]]) -> Cycle:
+def _recurrent_class(repeated: RepeatedGame, intentions: Sequence[tuple[int, Intention]]) -> Cycle:
     environment = repeated.environment
     if not environment.numeric:
-        check_chain_size(len(moves), numeric=False)
-    chain = {state: expected(environment.subgame(state).lotteries[outcome], 0).chances for state, outcome in moves}
-    weights = class_weights(chain, list(chain))
+        check_chain_size(len(intentions), numeric=False)
+    chain = {state: expected(lottery_of(environment.subgame(state), own), 0).chances for state, own in intentions}
+    by_move = {
+        (state, outcome): weight * chance
+        for (state, intention), weight in zip(intentions, class_weights(chain, list(chain)), strict=True)
+        for outcome, chance in outcomes_of(environment.subgame(state), intention).items()
+    }
+    moves, weights = list(by_move), list(by_move.values())
     by_round: dict[tuple[int, int, str], Polynomial] = {}
     for move, weight in zip(moves, weights, strict=True):
         if repeated.starts_round[move[0]]:

@@ -22,6 +22,7 @@ from enumerator.game.states import StochasticGame
 from enumerator.repeated.environment import Environment, Flags, Integers, Play
 from enumerator.repeated.layout import Layout, Sight, View
 from enumerator.repeated.memory import remembering
+from enumerator.repeated.mixtures import MixedPlay, MixedStrategy, intend
 from enumerator.repeated.patience import PatientSpace
 from enumerator.repeated.player import WAITS, Learner, Player
 from enumerator.repeated.process import Noise, Process
@@ -240,6 +241,14 @@ class RepeatedGame:
 
     def play(self, profile: Sequence[Strategy]) -> list[int]:
         return list(self.plays([np.array(strategy) for strategy in profile]).tolist())
+
+    def mixed_play(self, profile: Sequence[MixedStrategy]) -> MixedPlay:
+        by_player = (
+            [0 if place == WAITS else strategy[place] for place in player.view.tolist()]
+            for player, strategy in zip(self.players, profile, strict=True)
+        )
+        by_state = enumerate(zip(*by_player, strict=True))
+        return [intend(self.environment.subgame(state), choices) for state, choices in by_state]
 
     def plays(self, profiles: Sequence[Integers]) -> Integers:
         """From an array of strategies for each player, with their digits on the last axis."""

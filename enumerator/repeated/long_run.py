@@ -9,13 +9,14 @@ import numpy as np
 from enumerator.algebra.polynomials import Polynomial, constant
 from enumerator.algebra.quantities import Quantity, quantity
 from enumerator.algebra.ratios import Ratio
-from enumerator.repeated.game import Play, RepeatedGame
+from enumerator.repeated.game import RepeatedGame
+from enumerator.repeated.mixtures import MixedPlay, outcomes_of
 
 
 class LongRun:
     """Averages for one round, over the outcomes that happen and not those that were intended."""
 
-    def __init__(self, repeated: RepeatedGame, play: Play, shares: Iterable[Quantity]) -> None:
+    def __init__(self, repeated: RepeatedGame, play: MixedPlay, shares: Iterable[Quantity]) -> None:
         """`shares` is the stationary distribution over states."""
         self._repeated = repeated
         ring = repeated.game.ring
@@ -26,16 +27,21 @@ class LongRun:
             common *= share.denominator / share.denominator.gcd(common)
         weights = [share.numerator * (common / share.denominator) for share in ratios]
         self._denominator = sum(compress(weights, repeated.starts_round), one * 0)
-        self._by_state, self._weights = weights, dict[tuple[int, int], Polynomial]()
-        for move, weight in zip(zip(repeated.environment.faced, play, strict=True), weights, strict=True):
-            if weight:
-                self._weights[move] = self._weights.get(move, 0) + weight
-        self._play = play
+        self._by_state = {
+            (state, outcome): weight * chance
+            for state, weight in enumerate(weights)
+            if weight
+            for outcome, chance in outcomes_of(repeated.environment.subgame(state), play[state]).items()
+        }
+        self._weights: dict[tuple[int, int], Polynomial] = {}
+        for (state, outcome), weight in self._by_state.items():
+            move = repeated.environment.faced[state], outcome
+            self._weights[move] = self._weights.get(move, 0) + weight
 
     def cooperation(self) -> Fraction | None:
         """The share of rounds in which all intend to cooperate; None if it depends on a free parameter."""
-        cooperative = self._repeated.all_cooperating[np.arange(len(self._play)), self._play]
-        share = Ratio(sum(compress(self._by_state, cooperative), self._denominator * 0), self._denominator)
+        cooperative = (weight for move, weight in self._by_state.items() if self._repeated.all_cooperating[move])
+        share = Ratio(sum(cooperative, self._denominator * 0), self._denominator)
         return share.at({}) if share.numerator.is_constant() and share.denominator.is_constant() else None
 
     def payoffs(self) -> tuple[Quantity, ...]:

@@ -1,6 +1,8 @@
 """Learned policies and Q-tables, from arrays and files."""
 
+from fractions import Fraction
 from functools import partial
+from numbers import Real
 from pathlib import Path
 from typing import Any
 
@@ -13,21 +15,30 @@ from enumerator.game.tables import SUFFIXES
 from enumerator.game.tables.binary import read_array
 from enumerator.game.tables.layout import Table, check_players, parse_tables, read_tables
 from enumerator.repeated.game import RepeatedGame, Strategy
+from enumerator.repeated.mixtures import Choice, MixedStrategy, as_choice
 from enumerator.repeated.policy_tables import Seat, StateOrder, read_policy_table
-from enumerator.repeated.strategies import parse_strategy
+from enumerator.repeated.strategies import parse_mixed_strategy, require_pure
 
 Policy = str | Path | ArrayLike
 
 _ROUNDING = 0.011  # probabilities printed to two decimals can add up to 0.99
+_FLOAT_UNITS = 32  # of rounding; a spreadsheet keeps only 15 digits
 
 
 def read_policy(
     source: Policy, repeated: RepeatedGame, player: int, order: StateOrder = "own", greedy: bool = False
 ) -> Strategy:
-    """A strategy from its name, its digits, an array or a file. `greedy` says that rows hold Q-values."""
+    """As `read_mixed_policy`, where only a pure strategy will do."""
+    return require_pure(read_mixed_policy(source, repeated, player, order, greedy))
+
+
+def read_mixed_policy(
+    source: Policy, repeated: RepeatedGame, player: int, order: StateOrder = "own", greedy: bool = False
+) -> MixedStrategy:
+    """A strategy from text, an array or a file. Rows that add up to 1 are chances, unless `greedy` says Q-values."""
     seat = Seat(repeated, player, order)
     if isinstance(source, str | Path) and Path(source).suffix.lower() not in (*SUFFIXES, ".npy"):
-        return parse_strategy(str(source), repeated, player)
+        return parse_mixed_strategy(str(source), repeated, player)
     from_tables = partial(_from_tables, seat=seat, greedy=greedy)
     if hasattr(source, "to_csv"):
         # As an array, a data frame would lose its labels.
@@ -41,7 +52,7 @@ def read_policy(
         return _from_array(_numbers(read_array(path)), seat, greedy)
 
 
-def _from_tables(tables: list[Table], seat: Seat, greedy: bool) -> Strategy:
+def _from_tables(tables: list[Table], seat: Seat, greedy: bool) -> MixedStrategy:
     players = seat.repeated.game.players
     if not seat.repeated.sees_rounds:
         raise InputError(
@@ -59,7 +70,7 @@ def _from_tables(tables: list[Table], seat: Seat, greedy: bool) -> Strategy:
     return strategies[seat.player]
 
 
-def _from_array(table: NDArray[Any], seat: Seat, greedy: bool) -> Strategy:
+def _from_array(table: NDArray[Any], seat: Seat, greedy: bool) -> MixedStrategy:
     """The states take one axis, or one for each action in them. A Q-table has one more, for the own action."""
     repeated, player, order = seat
     if not repeated.sees_rounds:
@@ -75,18 +86,18 @@ def _from_array(table: NDArray[Any], seat: Seat, greedy: bool) -> Strategy:
                 f"shape {' or '.join(map(str, policies))}, and a Q-table {' or '.join(map(str, q_tables))}."
             )
         table = table[player]
-    _require(np.isfinite(table), table, "a finite number")
+    _require(np.isfinite(table.astype(float)), table, "a finite number")
     if table.shape in q_tables and count > 1:
-        if not greedy:
-            _check_not_mixed(table)
-        actions = table.argmax(axis=-1).ravel()
+        choices = _by_row(list(table.reshape(-1, count)), greedy)
     else:
-        _require(np.isin(table, range(count)), table, f"an action numbered from 0 to {count - 1}")
-        actions = table.ravel().astype(int)
-    return tuple((actions if order == "own" else actions[repeated.states_in_order(player)]).tolist())
+        _require(
+            np.isin(table, range(count)), table, f"an action numbered from 0 to {count - 1}{_mixing_advice(table)}"
+        )
+        choices = tuple(table.ravel().astype(int).tolist())
+    return choices if order == "own" else tuple(choices[state] for state in repeated.states_in_order(player))
 
 
-def _by_digit(table: NDArray[Any], seat: Seat, greedy: bool) -> Strategy:
+def _by_digit(table: NDArray[Any], seat: Seat, greedy: bool) -> MixedStrategy:
     """Where states are more than remembered rounds: an action, or a row of Q-values, for each digit of a strategy."""
     if seat.order != "own":
         raise InputError("Each player numbers its own states here. Drop --state-order.")
@@ -97,23 +108,47 @@ def _by_digit(table: NDArray[Any], seat: Seat, greedy: bool) -> Strategy:
             f"a Q-table {(len(counts), int(counts.max()))}."
         )
     if table.ndim == 1:
-        _require(np.isin(table, range(counts.max())) & (table < counts), table, "the number of an action in its state")
+        valid = np.isin(table, range(counts.max())) & (table < counts)
+        _require(valid, table, f"the number of an action in its state{_mixing_advice(table)}")
         return tuple(table.astype(int).tolist())
     offered = np.arange(counts.max()) < counts[:, None]
-    _require(np.isfinite(table) | ~offered, table, "a finite number")
-    if not greedy:
-        _check_not_mixed(np.where(offered, table, 0))
-    return tuple(np.where(offered, table, -np.inf).argmax(axis=1).tolist())
+    _require(np.isfinite(table.astype(float)) | ~offered, table, "a finite number")
+    return _by_row([row[:count] for row, count in zip(table, counts, strict=True)], greedy)
 
 
-def _check_not_mixed(table: NDArray[Any]) -> None:
-    probabilities = ((table >= 0) & (table <= 1)).all() and np.allclose(table.sum(axis=-1), 1, atol=_ROUNDING)
-    if probabilities and not np.isin(table, (0, 1)).all():
+def _by_row(rows: list[NDArray[Any]], greedy: bool) -> MixedStrategy:
+    """Each row holds the chances or the Q-values of one state's actions."""
+    choosing = [row for row in rows if len(row) > 1]
+    if greedy or not all(row.min() >= 0 and abs(row.sum() - 1) <= _ROUNDING for row in choosing):
+        return tuple(int(row.argmax()) for row in rows)
+    return tuple(_drawn(row, place) if len(row) > 1 else 0 for place, row in enumerate(rows))
+
+
+def _drawn(row: NDArray[Any], place: int) -> Choice:
+    precision = _FLOAT_UNITS * float(np.finfo(row.dtype if row.dtype.kind == "f" else float).eps)
+    chances = [_meant(number, precision) for number in row]
+    total = sum(chances, Fraction())
+    if abs(total - 1) > precision:
         raise InputError(
-            "Every row adds up to 1, so the table could hold the probabilities of a mixed strategy, or Q-values. "
-            "Only pure strategies can be judged. To take the action with the largest entry in each state, add "
-            "--greedy to check, or give those actions, as table.argmax(axis=-1) does."
+            f"Every row adds up to about 1, but row {place}, counted from 0, to {float(total):.12g}. So the table "
+            "could hold the rounded probabilities of a mixed strategy, or Q-values. Make the probabilities exact, as "
+            "in 1/3, or add --greedy to take the action with the largest entry in each state."
         )
+    return as_choice([chance / total for chance in chances])
+
+
+def _meant(number: Any, precision: float) -> Fraction:
+    """A float stands for a simple fraction that it is within rounding of, such as 1/3, or else for its decimal."""
+    if not isinstance(number, float | np.floating):
+        return Fraction(number.item() if isinstance(number, np.generic) else number)
+    decimal = Fraction(str(number))
+    simple = decimal.limit_denominator(int(precision**-0.4))  # larger denominators could come that near by accident
+    return simple if abs(simple - decimal) <= precision * decimal else decimal
+
+
+def _mixing_advice(table: NDArray[Any]) -> str:
+    chances = ((table >= 0) & (table <= 1)).all()
+    return ". For a mixed strategy, give each state a row with the probability of every action" if chances else ""
 
 
 def _require(valid: NDArray[np.bool_], table: NDArray[Any], expected: str) -> None:
@@ -127,6 +162,7 @@ def _numbers(source: ArrayLike) -> NDArray[Any]:
         table = np.asarray(source)
     except ValueError:
         raise InputError("The rows of the table differ in length.") from None
-    if table.dtype.kind not in "biuf":
+    exact = table.dtype == object and all(isinstance(cell, Real) for cell in table.flat)
+    if table.dtype.kind not in "biuf" and not exact:
         raise InputError(f"The table must hold real numbers, but it holds {table.dtype}.")
     return table

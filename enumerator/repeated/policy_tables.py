@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from fractions import Fraction
 from typing import Literal, NamedTuple
 
 from enumerator.errors import InputError, excerpt
@@ -17,6 +18,7 @@ StateOrder = Literal["own", "player"]
 
 _SIDE = re.compile(r"(?<![a-z])(?:(?P<own>own|my|me\b|self)|other|opp|rival|their|them)", re.IGNORECASE)
 _Q_VALUES = re.compile(r"\bq[- ]?(?:table|value)|^q[_(\[]", re.IGNORECASE)
+_CHANCE = re.compile(r"(?:p|pr|prob|probability)(?: of |[ _]| ?\()([^()|]+)(?:\|[^()]*)?\)?", re.IGNORECASE)
 _ENTRIES = re.compile(
     r"(?:(?:action|price)[ _])?(?:(?P<numbers>numbers?|index|indices|idx)|(?P<labels>labels?|prices?))", re.IGNORECASE
 )
@@ -65,6 +67,9 @@ def read_policy_table(table: Table, seat: Seat) -> PolicyTable:
     if len(header) > 1:
         columns = _action_columns(header, seat)
         rows = [[row[column] for column in columns] for row in rows]
+    elif header and (drawn := _drawn_action(header[0], seat)) is not None:
+        chances = [_q_value(cell, [place, 0]) for place, (cell,) in enumerate(rows)]
+        return PolicyTable([_with_the_rest(chance, drawn, header[0]) for chance in chances], order, False)
     elif header:
         _check_heading(header[0], seat)
     if len(rows) * len(rows[0]) == seat.repeated.states:
@@ -237,14 +242,28 @@ def _action_columns(header: list[str], seat: Seat) -> list[int]:
     return sorted(range(len(actions)), key=actions.__getitem__)
 
 
+def _drawn_action(heading: str, seat: Seat) -> int | None:
+    """Of two actions, the one whose probability a lone column holds, if it is headed `P(C)` or `prob_C`."""
+    match = _CHANCE.fullmatch(heading)
+    named = _by_label([match[1]], seat.actions) if match and len(seat.actions) == 2 else None
+    return named[0] if named and named_player(heading) is None else None
+
+
+def _with_the_rest(chance: float, action: int, heading: str) -> list[float]:
+    if not 0 <= chance <= 1:
+        raise InputError(f"The column '{excerpt(heading)}' holds {chance:g}, but a probability must lie in [0, 1].")
+    rest = float(1 - Fraction(str(chance)))
+    return [rest, chance] if action else [chance, rest]
+
+
 def _check_heading(heading: str, seat: Seat) -> None:
-    """A lone column headed `P(C)` holds no actions, even if its entries are all 0 or 1."""
+    """A lone column headed `C` or `probability` may hold no actions, even if its entries are all 0 or 1."""
     words = re.findall(r"[^\W\d_]+", fold(heading))
     about_action = named_player(heading) is None and any(_by_label([word], seat.actions) for word in words)
     if len(seat.actions) > 1 and (about_action or any(word.startswith("prob") for word in words)):
         raise InputError(
             f"The column '{excerpt(heading)}' could hold actions, or the probability of one action. List the actions "
-            "under the heading 'action'."
+            f"under the heading 'action', or probabilities under a heading such as 'P({seat.actions[-1]})'."
         )
 
 

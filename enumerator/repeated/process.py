@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from enumerator.algebra.polynomials import Polynomial
 from enumerator.repeated.environment import Environment, Lottery, Subgame
+from enumerator.repeated.mixtures import Intention, Mixture, outcomes_of
 from enumerator.repeated.player import tremble
 
 
@@ -67,8 +68,16 @@ class Process:
         places = {text: place for place, text in enumerate(distinct)}
         return list(distinct.values()), [[places[str(reward)] for reward, _ in row] for row in self.prospects]
 
-    def prospect(self, state: int, outcome: int) -> Prospect:
-        return self.prospects[self.environment.faced[state]][outcome]
+    def prospect(self, state: int, intention: Intention) -> Prospect:
+        by_outcome = self.prospects[self.environment.faced[state]]
+        if not isinstance(intention, Mixture):
+            return by_outcome[intention]
+        reward, chances = self._zero, dict[int, Polynomial]()
+        for outcome, weight in outcomes_of(self.environment.subgame(state), intention).items():
+            reward += weight * by_outcome[outcome].reward
+            for successor, chance in by_outcome[outcome].chances.items():
+                chances[successor] = chances.get(successor, 0) + weight * chance
+        return Prospect(reward, chances)
 
     def discounted(self, chances: dict[int, Polynomial], discount: Polynomial) -> dict[int, Polynomial]:
         """The weight of each next state's value."""

@@ -1,7 +1,7 @@
 """The play that follows one forced deviation."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from enumerator.algebra.polynomials import symbols, value_of
 from enumerator.algebra.quantities import Quantity, quantity
@@ -9,6 +9,7 @@ from enumerator.errors import InputError
 from enumerator.game.game import RATES
 from enumerator.repeated.cycles import walk
 from enumerator.repeated.game import Play, RepeatedGame
+from enumerator.repeated.mixtures import MixedPlay, is_mixed
 from enumerator.repeated.process import expected
 from enumerator.repeated.q_values import Deviation, QTable
 
@@ -32,17 +33,16 @@ class Punishment:
     gain: Quantity
 
 
-def punishment(repeated: RepeatedGame, play: Play, start: int, forced: Forced, table: QTable) -> Punishment:
+def punishment(repeated: RepeatedGame, intended: MixedPlay, start: int, forced: Forced, table: QTable) -> Punishment:
     """The deviation comes in the first state from `start` in which the player has a choice."""
-    if not repeated.environment.deterministic:
-        raise InputError(
-            "--deviate follows one path, but this game's transitions are random. Drop it: the Q-values give every "
-            "deviation's gain."
-        )
+    if is_mixed(intended) or not repeated.environment.deterministic:
+        cause = "a player mixes" if is_mixed(intended) else "this game's transitions are random"
+        raise InputError(f"--deviate follows one path, but {cause}. Drop it: the Q-values give every deviation's gain.")
     if repeated.environment.within_round:
         raise InputError(
             "--deviate follows whole rounds, and not a tree's moves. Drop it: the Q-values give every gain."
         )
+    play = cast(Play, intended)
     player, on_path = forced.player, walk(repeated, play, start)[0]
     state = next((state for state in on_path if repeated.environment.shapes[state, player] > 1), None)
     if state is None:
@@ -50,8 +50,7 @@ def punishment(repeated: RepeatedGame, play: Play, start: int, forced: Forced, t
     action = _action(repeated, state, play[state], forced)
     outcome = repeated.choices(state, play[state], player)[action]
     states, entry = walk(repeated, play, repeated.successor(state, outcome))
-    own = repeated.action(state, play[state], player)
-    gain = Deviation(player, state, action, table[state][own], table[state][action]).gain(repeated)
+    gain = Deviation(player, state, action, table.kept(state), table[state][action]).gain(repeated)
     moves = [(state, outcome), *((later, play[later]) for later in states)]
     rounds = [repeated.environment.subgame(at).rounds[played] for at, played in moves]
     return Punishment(

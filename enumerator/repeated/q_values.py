@@ -12,7 +12,8 @@ from flint import fmpq
 
 from enumerator.algebra.polynomials import Polynomial
 from enumerator.algebra.ratios import Ratio
-from enumerator.repeated.game import Play, RepeatedGame
+from enumerator.repeated.game import RepeatedGame
+from enumerator.repeated.mixtures import Choice, Intention, MixedPlay, actions_of, alternatives, choice_of
 from enumerator.repeated.patience import patient_sign
 from enumerator.repeated.streams import Value
 from enumerator.repeated.values import state_values
@@ -21,7 +22,7 @@ from enumerator.repeated.values import state_values
 class QTable:
     """By state, and then by the player's own action. A row is computed when first read."""
 
-    def __init__(self, repeated: RepeatedGame, play: Play, player: int) -> None:
+    def __init__(self, repeated: RepeatedGame, play: MixedPlay, player: int) -> None:
         self._repeated, self._play, self._player = repeated, play, player
         self._discount = repeated.players[player].discount
         self._impatience = 1 - self._discount
@@ -30,11 +31,29 @@ class QTable:
         self._rows: dict[int, list[Value]] = {}
         self._numbers: dict[int, list[fmpq]] = {}
 
+    def __reduce__(self) -> tuple[type["QTable"], tuple[RepeatedGame, MixedPlay, int]]:
+        """Its values are closures, which are made again."""
+        return QTable, (self._repeated, self._play, self._player)
+
     def __getitem__(self, state: int) -> list[Value]:
         if (situation := self._situations[state]) not in self._rows:
-            choices = self._repeated.choices(state, self._play[state], self._player)
-            self._rows[situation] = [self._value(state, outcome) for outcome in choices]
+            options = alternatives(self._repeated.environment.subgame(state), self._play[state], self._player)
+            self._rows[situation] = [self._value(state, intention) for intention in options]
         return self._rows[situation]
+
+    def choice(self, state: int) -> Choice:
+        """The profile's own."""
+        return choice_of(self._repeated.environment.subgame(state), self._play[state], self._player)
+
+    def kept(self, state: int) -> Value:
+        """The value of that choice."""
+        own = self.choice(state)
+        return self._value(state, self._play[state]) if isinstance(own, tuple) else self[state][own]
+
+    def kept_number(self, state: int) -> fmpq:
+        """That value at a point, as a discounted sum."""
+        row = self.numbers(state)
+        return sum((chance * row[action] for action, chance in actions_of(self.choice(state)).items()), fmpq())
 
     def numbers(self, state: int) -> list[fmpq]:
         """A row at a point, as discounted sums."""
@@ -53,9 +72,9 @@ class QTable:
         top = max(row, key=cmp_to_key(_patient_order))
         return [action for action, value in enumerate(row) if top.advantage(value).is_zero()]
 
-    def _value(self, state: int, outcome: int) -> Value:
+    def _value(self, state: int, intention: Intention) -> Value:
         process = self._repeated.acting[self._player]
-        reward, chances = process.prospect(state, outcome)
+        reward, chances = process.prospect(state, intention)
         values = list(map(self._onward, chances))
         weights, denominator = process.discounted(chances, self._discount).values(), values[0].denominator
         later = (weight * value.numerator for weight, value in zip(weights, values, strict=True))
@@ -88,34 +107,35 @@ def total(value: Value, discount: Polynomial) -> Ratio:
     return Ratio(value.numerator, value.denominator * (1 - discount))
 
 
-def q_values(repeated: RepeatedGame, play: Play, player: int) -> QTable:
+def q_values(repeated: RepeatedGame, play: MixedPlay, player: int) -> QTable:
     return QTable(repeated, play, player)
 
 
-def situations(repeated: RepeatedGame, play: Play, player: int) -> list[int]:
+def situations(repeated: RepeatedGame, play: MixedPlay, player: int) -> list[int]:
     """A number for each state. States with one subgame and the same actions by the others share Q-values."""
-    faced, width = repeated.environment.faced, repeated.environment.width
-    return [faced[state] * width + repeated.choices(state, outcome, player)[0] for state, outcome in enumerate(play)]
+    environment, numbers = repeated.environment, dict[tuple[int, Intention], int]()
+    return [
+        numbers.setdefault((subgame, alternatives(environment.subgames[subgame], intention, player)[0]), len(numbers))
+        for subgame, intention in zip(environment.faced, play, strict=True)
+    ]
 
 
-def representatives(repeated: RepeatedGame, play: Play, player: int) -> dict[int, int]:
-    """One state for each situation."""
-    return {situation: state for state, situation in enumerate(situations(repeated, play, player))}
-
-
-def losses(repeated: RepeatedGame, play: Play, player: int) -> list[Polynomial]:
+def losses(repeated: RepeatedGame, play: MixedPlay, player: int) -> list[Polynomial]:
     """The loss of every deviation. States in which the same move is played share theirs, so one of them serves."""
     one_for_each = {move: state for state, move in enumerate(zip(repeated.environment.faced, play, strict=True))}
     table = q_values(repeated, play, player)
-    return [deviation.loss for deviation in deviations(repeated, play, player, table, one_for_each.values())]
+    return [deviation.loss for deviation in deviations(repeated, player, table, one_for_each.values())]
 
 
 def deviations(
-    repeated: RepeatedGame, play: Play, player: int, table: QTable, states: Iterable[int] | None = None
+    repeated: RepeatedGame, player: int, table: QTable, states: Iterable[int] | None = None
 ) -> Iterator[Deviation]:
-    """Every other action in each of `states`; by default in all, in the player's own order."""
+    """Every other action in each of `states`; by default in all, in the player's own order.
+
+    Where the player mixes, every action is one. None of them gains exactly if all that it draws are best.
+    """
     for state in repeated.states_in_order(player) if states is None else states:
-        own = repeated.action(state, play[state], player)
+        own, kept = table.choice(state), table.kept(state)
         for action, value in enumerate(table[state]):
             if action != own:
-                yield Deviation(player, state, action, table[state][own], value)
+                yield Deviation(player, state, action, kept, value)

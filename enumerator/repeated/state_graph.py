@@ -5,7 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, TypeAlias
 
 from enumerator.algebra.polynomials import write
-from enumerator.repeated.game import Play, RepeatedGame
+from enumerator.repeated.game import RepeatedGame
+from enumerator.repeated.mixtures import MixedPlay, is_mixed, lottery_of, outcomes_of
 from enumerator.repeated.process import expected
 
 if TYPE_CHECKING:
@@ -14,18 +15,22 @@ if TYPE_CHECKING:
 Graph: TypeAlias = "networkx.DiGraph[str]"
 
 
-def state_graph(repeated: RepeatedGame, play: Play) -> Graph:
+def state_graph(repeated: RepeatedGame, play: MixedPlay) -> Graph:
     """An edge from each state, in player 1's view, to the next when nobody explores, with the `outcome` played.
 
-    Where transitions are random, each edge also has its `chance`.
+    Where transitions are random or players mix, each edge also has its `chance`.
     """
     import networkx
 
     graph: Graph = networkx.DiGraph(name=repeated.game.name)
     labels = repeated.layout.names
     graph.add_nodes_from(labels)
-    for state, outcome in enumerate(play):
-        for successor, chance in expected(repeated.environment.subgame(state).lotteries[outcome], 0).chances.items():
-            marks = {} if repeated.environment.deterministic else {"chance": write(chance)}
-            graph.add_edge(labels[state], labels[successor], outcome=repeated.play_label(state, outcome), **marks)
+    certain = repeated.environment.deterministic and not is_mixed(play)
+    for state, intention in enumerate(play):
+        subgame = repeated.environment.subgame(state)
+        leads_to = {o: expected(subgame.lotteries[o], 0).chances for o in outcomes_of(subgame, intention)}
+        for successor, chance in expected(lottery_of(subgame, intention), 0).chances.items():
+            played = (repeated.play_label(state, o) for o, successors in leads_to.items() if successor in successors)
+            marks = {} if certain else {"chance": write(chance)}
+            graph.add_edge(labels[state], labels[successor], outcome=" or ".join(played), **marks)
     return graph

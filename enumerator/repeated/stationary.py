@@ -16,10 +16,11 @@ from enumerator.algebra.polynomials import EPSILON, Polynomial, fraction, variab
 from enumerator.algebra.quantities import Quantity
 from enumerator.algebra.ratios import Ratio
 from enumerator.markov.chains import long_run_shares, recurrent_classes
-from enumerator.markov.rare import Terms, never, rounded_tree_weights, tree_weights
+from enumerator.markov.rare import Terms, leading_term, never, rounded_tree_weights, tree_weights
 from enumerator.markov.slips import Slips, marked_shares
-from enumerator.repeated.game import Integers, Play, RepeatedGame
+from enumerator.repeated.game import Integers, RepeatedGame
 from enumerator.repeated.long_run import LongRun
+from enumerator.repeated.mixtures import MixedPlay, outcomes_of
 from enumerator.repeated.process import Noise, Process
 from enumerator.repeated.values import check_chain_size
 
@@ -29,23 +30,23 @@ _PATHS_FOR_A_POINT = 32  # with more, reducing the whole chain is quicker
 _FOLLOWED_OUTCOMES = 64
 
 
-def stationary(process: Process, play: Play) -> list[Ratio]:
+def stationary(process: Process, play: MixedPlay) -> list[Ratio]:
     """Each state's share under the noise of the process."""
     return long_run_shares([process.prospect(state, outcome).chances for state, outcome in enumerate(play)], 0)
 
 
-def stationary_in_epsilon(repeated: RepeatedGame, play: Play) -> list[Ratio]:
+def stationary_in_epsilon(repeated: RepeatedGame, play: MixedPlay) -> list[Ratio]:
     """Each state's share when all explore at a symbolic rate ε, and nobody errs."""
     check_chain_size(repeated.states, numeric=False)
     epsilon = variable(repeated.game.ring, EPSILON)
     return stationary(Process(repeated.environment, 0, [Noise(epsilon, epsilon * 0)] * len(repeated.players)), play)
 
 
-def limit_distribution(repeated: RepeatedGame, play: Play) -> Sequence[Quantity]:
+def limit_distribution(repeated: RepeatedGame, play: MixedPlay) -> Sequence[Quantity]:
     """Each state's share as ε → 0."""
     if not repeated.environment.numeric:
         return list(map(_at_zero, stationary_in_epsilon(repeated, play)))
-    weights = tree_weights(*_Trembles(repeated).terms(np.array([play]), exact=True))[1][0]
+    weights = tree_weights(*_Trembles(repeated).mixed_terms(play))[1][0]
     total = weights.sum()
     return [fraction(weight / total) for weight in weights]
 
@@ -161,6 +162,18 @@ class _Trembles:
                 row = np.searchsorted(intended, plays[:, state])
                 order[state, subgame.successors], size[state, subgame.successors] = orders[:, row], sizes[:, row]
         return order, size
+
+    def mixed_terms(self, play: MixedPlay) -> Terms:
+        """Of one play, exactly: the sum over pure plays, of which the k-th has each state's k-th outcome."""
+        draws = [outcomes_of(self._environment.subgame(state), intention) for state, intention in enumerate(play)]
+        most = max(map(len, draws))
+        outcomes = np.array([[*draw, *[min(draw)] * (most - len(draw))] for draw in draws])
+        order, size = self.terms(outcomes.T, exact=True)
+        if most == 1:
+            return order, size
+        chances = np.array([[*draw.values(), *[fmpq()] * (most - len(draw))] for draw in draws])
+        order, size = leading_term(np.moveaxis(order, 2, 0), np.moveaxis(size * chances[:, None, :], 2, 0))
+        return order[..., None], size[..., None]
 
     def _by_successor(self, index: int, intended: Integers, exact: bool) -> Terms:
         """A row for each of the subgame's successors, and a column for each intended outcome."""

@@ -14,6 +14,8 @@ from enumerator.game.game import Outcome
 from enumerator.game.states import NO_CHOICE
 from enumerator.repeated.game import Integers, RepeatedGame, Strategy
 from enumerator.repeated.layout import FORGOTTEN
+from enumerator.repeated.mixtures import MixedStrategy
+from enumerator.repeated.words.chances import example, gives_chances, read_chances, write_chances
 from enumerator.repeated.words.reading import read_words
 
 _Given = TypeVar("_Given")
@@ -59,6 +61,14 @@ _ALIASES = {
 
 def write_strategy(strategy: Sequence[int], actions: int) -> str:
     return ("," if actions > 10 else "").join(map(str, strategy))
+
+
+def write_mixed_strategy(strategy: MixedStrategy, repeated: RepeatedGame, player: int) -> str:
+    """Its digits, if it is pure."""
+    actions = [choice for choice in strategy if not isinstance(choice, tuple)]
+    if len(actions) < len(strategy):
+        return write_chances(strategy, repeated, player)
+    return write_strategy(actions, repeated.most_actions[player])
 
 
 def write_strategies(strategies: Integers, actions: int) -> list[str]:
@@ -135,7 +145,28 @@ def strategy_names(repeated: RepeatedGame, player: int) -> dict[str, str]:
 
 
 def parse_strategy(text: str, repeated: RepeatedGame, player: int) -> Strategy:
-    """A name, digits or words. Digits or letters for a shorter memory look at the latest rounds only."""
+    return require_pure(parse_mixed_strategy(text, repeated, player))
+
+
+def require_pure(strategy: MixedStrategy) -> Strategy:
+    actions = tuple(choice for choice in strategy if not isinstance(choice, tuple))
+    if len(actions) < len(strategy):
+        raise InputError(
+            "This is a mixed strategy, which only `check` takes. Give one action for each state. If the rows of a "
+            "table are Q-values, add --greedy where the command has it, or give the table the title Q-values."
+        )
+    return actions
+
+
+def parse_mixed_strategy(text: str, repeated: RepeatedGame, player: int) -> MixedStrategy:
+    """A name, digits, words or chances. Digits or letters for a shorter memory look at the latest rounds only."""
+    if gives_chances(text):
+        return read_chances(text, repeated, player)
+    if re.fullmatch(r"[0-9,\s()\[\]]*[./][0-9./,;\s()\[\]]+", text) and not read_words(text, repeated, player):
+        raise InputError(
+            f"'{excerpt(text)}' does not say which state and action each number is for, and papers differ in their "
+            f"order. {example(repeated, player)}"
+        )
     count = repeated.most_actions[player]
     if re.fullmatch(r"[0-9,\s()\[\]]+", text):
         actions = tuple(map(int, re.findall("[0-9]{1,9}" if count > 10 else "[0-9]", text)))
@@ -196,6 +227,8 @@ def _parse_name(text: str, repeated: RepeatedGame, player: int) -> Strategy:
             raise InputError(f"{name} needs --memory {memory} or more.")
         if _plain(name) == key:
             raise InputError(f"{name} depends on more than player {player + 1} sees. Change --view or --memory.")
+    if key in ("gtft", "generoustft", "generoustitfortat"):
+        raise InputError(f"Papers differ in how generous {excerpt(text)} is, so say it. {example(repeated, player)}")
     raise unknown("strategy", text, (name.lower() for name in named))
 
 

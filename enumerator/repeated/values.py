@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache
+from typing import cast
 
 from enumerator import limits
 from enumerator.algebra.linear import solve_linear
@@ -9,13 +10,16 @@ from enumerator.algebra.polynomials import Polynomial
 from enumerator.errors import InputError
 from enumerator.markov.walks import lasso
 from enumerator.repeated.environment import Play
+from enumerator.repeated.mixtures import Intention, MixedPlay, is_mixed
 from enumerator.repeated.process import Process
 from enumerator.repeated.streams import Streams, Value
 
 
-def state_values(process: Process, discount: Polynomial, play: Play) -> Callable[[int], Value]:
-    """The value of each state. Unless the process is deterministic, all share one denominator."""
-    return (_summed if process.deterministic else _solved)(process, discount, play)
+def state_values(process: Process, discount: Polynomial, play: MixedPlay) -> Callable[[int], Value]:
+    """The value of each state. Unless play is deterministic, all share one denominator."""
+    if process.deterministic and not is_mixed(play):
+        return _summed(process, discount, cast(Play, play))
+    return _solved(process, discount, play)
 
 
 def _summed(process: Process, discount: Polynomial, play: Play) -> Callable[[int], Value]:
@@ -41,11 +45,11 @@ def _summed(process: Process, discount: Polynomial, play: Play) -> Callable[[int
     return value
 
 
-def _solved(process: Process, discount: Polynomial, play: Play) -> Callable[[int], Value]:
+def _solved(process: Process, discount: Polynomial, play: MixedPlay) -> Callable[[int], Value]:
     """States in which the same move is played share a value, and so an unknown."""
-    numbers: dict[tuple[int, int], int] = {}
+    numbers: dict[tuple[int, Intention], int] = {}
     unknowns = [numbers.setdefault(move, len(numbers)) for move in zip(process.environment.faced, play, strict=True)]
-    prospects = [process.prospects[subgame][outcome] for subgame, outcome in numbers]
+    prospects = [process.prospect(state, play[state]) for state in map(unknowns.index, numbers.values())]
     numeric = discount.is_constant() and all(c.is_constant() for _, chances in prospects for c in chances.values())
     check_chain_size(len(play), numeric)
     zero = discount * 0
@@ -61,6 +65,6 @@ def _solved(process: Process, discount: Polynomial, play: Play) -> Callable[[int
 def check_chain_size(states: int, numeric: bool) -> None:
     if states > (limit := limits.EXPLORING_NUMERIC_STATES if numeric else limits.EXPLORING_STATES):
         raise InputError(
-            f"With exploration, errors, chance or a tree, {states:,} states are past the limit of {limit}. "
+            f"With exploration, errors, chance, mixing or a tree, {states:,} states are past the limit of {limit}. "
             + ("Lower --memory." if numeric else "Fix delta, epsilon and every chance with --at, or lower --memory.")
         )

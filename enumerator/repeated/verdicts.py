@@ -9,7 +9,7 @@ Each implies the next. Gains are in discounted payoff, and a tie fails only the 
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from operator import attrgetter
@@ -17,14 +17,16 @@ from typing import NamedTuple
 
 from flint import fmpq
 
-from enumerator import limits
-from enumerator.algebra.conditions import Condition, Relation
-from enumerator.algebra.intervals import Interval, solve
-from enumerator.algebra.polynomials import DELTA, fraction, variable
+from enumerator.algebra.conditions import Condition
+from enumerator.algebra.intervals import Interval
+from enumerator.algebra.polynomials import fraction
 from enumerator.algebra.quantities import Quantity
+from enumerator.game.game import RATES
 from enumerator.repeated.best_response import best_response
 from enumerator.repeated.cycles import visited
 from enumerator.repeated.game import Play, RepeatedGame
+from enumerator.repeated.mixtures import MixedPlay
+from enumerator.repeated.profiles import Domain
 from enumerator.repeated.q_values import Deviation, QTable, deviations, q_values
 
 NOTIONS = ("absorbing", "nash_on_path", "one_shot_on_path")
@@ -42,13 +44,19 @@ class Violation(NamedTuple):
 @dataclass(frozen=True)
 class Verdict:
     holds: bool | None
-    """None while δ is free."""
+    """None while a parameter is free."""
     largest_gain: Fraction | None = None
     """Over all deviations, so it is negative where each one loses."""
     violations: tuple[Violation, ...] = ()
     """The largest gain first."""
     discounts: tuple[Interval, ...] | None = None
     """Every δ at which it holds, where that was computed."""
+    domain: Domain | None = None
+    """Where it holds; None if nowhere, or if that is undecided."""
+    conditions: tuple[Condition, ...] | None = None
+    """Those of the domain. An empty list means always, so never is `0 > 0`. None if undecided."""
+    undecided: str | None = None
+    """Why the conditions are missing."""
 
 
 class Verdicts(NamedTuple):
@@ -63,17 +71,14 @@ def holds(repeated: RepeatedGame, play: Play, start: int) -> tuple[bool, bool, b
 
 
 class Judge:
-    """Judges one profile, sharing the work among its paths. Verdicts need numbers for the payoffs and ε."""
+    """Judges one profile, sharing the work among its paths."""
 
-    def __init__(self, repeated: RepeatedGame, play: Play) -> None:
+    def __init__(self, repeated: RepeatedGame, play: MixedPlay) -> None:
         self.repeated, self.play = repeated, play
 
-    def __reduce__(self) -> tuple[type["Judge"], tuple[RepeatedGame, Play]]:
-        """The tables hold closures, and are made again when they are first read."""
-        return Judge, (self.repeated, self.play)
-
     def verdicts(self, path: Sequence[int]) -> Verdicts:
-        if not all(player.discount.is_constant() for player in self.repeated.players):
+        """What needs a point: whether each holds, and the gains."""
+        if self.repeated.game.free(RATES):
             return Verdicts(Verdict(None), Verdict(None), Verdict(None))
         one_shot = self._verdict(self._gains(path), ties_fail=False)
         return Verdicts(self.absorbing, self._verdict(self._best_gains(path), ties_fail=False), one_shot)
@@ -85,22 +90,13 @@ class Judge:
         absorbing = bool(self.absorbing.holds) if self.repeated.weak else nash and self._strict
         return absorbing, nash, one_shot
 
-    def with_discounts(self, path: Sequence[int]) -> Verdicts:
-        """The verdicts, the first and third with their sets of δ if there is one δ and chance leaves them small."""
-        absorbing, nash, one_shot = self.verdicts(path)
-        small = self.repeated.valued[0].deterministic or self.repeated.states <= limits.EXPLORING_STATES
-        if small and DELTA not in self.repeated.game.unequal:
-            absorbing = replace(absorbing, discounts=self._absorbing_discounts)
-            one_shot = replace(one_shot, discounts=self._discounts(path, ">="))
-        return Verdicts(absorbing, nash, one_shot)
-
     @cached_property
     def tables(self) -> list[QTable]:
         return [q_values(self.repeated, self.play, player) for player in self.repeated.game.players]
 
     def deviations(self, states: Sequence[int] | None = None) -> Iterator[Deviation]:
         for player, table in enumerate(self.tables):
-            yield from deviations(self.repeated, self.play, player, table, states)
+            yield from deviations(self.repeated, player, table, states)
 
     @cached_property
     def absorbing(self) -> Verdict:
@@ -113,8 +109,8 @@ class Judge:
     def _gains(self, states: Sequence[int] | None) -> Iterator[tuple[int, int, int, fmpq]]:
         for player, table in enumerate(self.tables):
             for state in self.repeated.states_in_order(player) if states is None else states:
-                row, own = table.numbers(state), self.repeated.action(state, self.play[state], player)
-                yield from ((player, state, a, value - row[own]) for a, value in enumerate(row) if a != own)
+                row, own, kept = table.numbers(state), table.choice(state), table.kept_number(state)
+                yield from ((player, state, a, value - kept) for a, value in enumerate(row) if a != own)
 
     @cached_property
     def _best_tables(self) -> list[QTable]:
@@ -125,30 +121,14 @@ class Judge:
     def _best_gains(self, path: Sequence[int]) -> Iterator[tuple[int, int, int, fmpq]]:
         """What a best response gains from each state, and the action that it opens with."""
         for player, (table, best) in enumerate(zip(self.tables, self._best_tables, strict=True)):
-            for state in filter(self.repeated.own_labels[player].__contains__, path):
-                row, own = best.numbers(state), self.repeated.action(state, self.play[state], player)
-                yield player, state, row.index(max(row)), max(row) - table.numbers(state)[own]
+            for state in path:
+                # Where the player waits, only noise can lead to a gain that no later state of the path shows.
+                if self.repeated.noisy or state in self.repeated.own_labels[player]:
+                    row = best.numbers(state)
+                    yield player, state, row.index(max(row)), max(row) - table.kept_number(state)
 
     def _verdict(self, gains: Iterable[tuple[int, int, int, fmpq]], ties_fail: bool) -> Verdict:
         found = list(gains)
         failing = [Violation(p, s, a, fraction(g)) for p, s, a, g in found if g > 0 or (ties_fail and g == 0)]
         failing.sort(key=attrgetter("gain"), reverse=True)
         return Verdict(not failing, fraction(max(g for *_, g in found)) if found else None, tuple(failing))
-
-    @cached_property
-    def _any_discount(self) -> "Judge":
-        return Judge(replace(self.repeated, game=self.repeated.game.without_rate(DELTA)), self.play)
-
-    @cached_property
-    def _absorbing_discounts(self) -> tuple[Interval, ...]:
-        return self._discounts(None, ">=" if self.repeated.weak else ">")
-
-    def _discounts(self, states: Sequence[int] | None, relation: Relation) -> tuple[Interval, ...]:
-        delta = variable(self.repeated.game.ring, DELTA)
-
-        def conditions() -> Iterator[Condition]:
-            yield from (Condition(delta), Condition(1 - delta))
-            for deviation in self._any_discount.deviations(states):
-                yield Condition(deviation.loss, relation)
-
-        return tuple(solve(DELTA, conditions()))

@@ -73,8 +73,8 @@ def test_states_and_actions_are_read_as_people_label_them(saved, text):
         ("# left,right\n9,10\n30,14\n9,10\n30,14\n", "does not name"),
         (q_table(states=["CC", "CX", "DC", "DD"]), "Unknown state 'CX'. The states are: DD, DC, CD, CC"),
         (q_table(states=["CC", "CC", "DC", "DD"]), "every state once"),
-        ("state,P(C)\nCC,1\nCD,0\nDC,1\nDD,0\n", "actions, or the probability"),
-        (",P(C)\nCC,1\nCD,0\nDC,1\nDD,0\n", "actions, or the probability"),
+        ("state,probability\nCC,1\nCD,0\nDC,1\nDD,0\n", "actions, or the probability"),
+        ("state,P(C)\nCC,1\nCD,0\nDC,2\nDD,0\n", "must lie in [0, 1]"),
         ("0,0\n1,1\n2,0\n3,1\n", "Q-values, or a state and an action"),
         ("state,C,D\nCC,1,0\nCD,0.33,0.66\nDC,1,0\nDD,0.33,0.66\n", "mixed strategy, or Q-values"),
         (q_table() + "\nTotal,78,48", "6 rows, which start with state, CC, CD, DC, DD, Total"),
@@ -98,8 +98,7 @@ def test_prices_are_not_taken_for_action_numbers(saved):
 
 
 def test_probabilities_are_rounded_only_on_request(tmp_path, run_json):
-    with pytest.raises(InputError, match="mixed strategy, or Q-values"):
-        enumerator.check("donation", GENEROUS)
+    assert enumerator.check("donation", GENEROUS).mixed
     assert enumerator.check("donation", GENEROUS, greedy=True).strategies == ("1111", "1111")
     np.save(tmp_path / "q.npy", GENEROUS)
     assert run_json("check", "donation", tmp_path / "q.npy", "--greedy")["strategies"] == ["1111", "1111"]

@@ -119,7 +119,7 @@ def in_degrees(table: Responses) -> Counter[int]:
     edges = {(edge.player, edge.opponents, edge.response) for edge in table.edges}
     degrees = Counter(Counter((player, response) for player, _, response in edges).values())
     degrees[0] = sum(strategy_counts(table.repeated)[p] for p in responders(table.repeated)) - degrees.total()
-    return degrees
+    return Counter(dict(sorted(degrees.items())))
 
 
 def degrees_figure(tables: Sequence[Responses]) -> Figure:

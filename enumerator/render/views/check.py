@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from itertools import islice
 from typing import Any
 
 from enumerator.algebra.polynomials import DELTA, value_of
 from enumerator.algebra.quantities import Quantity
 from enumerator.algebra.ratios import Ratio
 from enumerator.errors import excerpt
+from enumerator.game.game import RATES
 from enumerator.game.sources.pricing import profit_scale
 from enumerator.game.states import NO_CHOICE
 from enumerator.render import phrases
@@ -24,12 +26,14 @@ from enumerator.render.document import (
     without_blank_columns,
 )
 from enumerator.render.numbers import decimal
-from enumerator.render.views.listing import undecided_tables
+from enumerator.render.views.listing import equivalent_actions, undecided_tables
 from enumerator.repeated.check import Check, Path
 from enumerator.repeated.classes import behaviour
 from enumerator.repeated.game import RepeatedGame
+from enumerator.repeated.mixtures import actions_of
 from enumerator.repeated.punishment import Punishment
 from enumerator.repeated.verdicts import NOTIONS, Verdict, Violation
+from enumerator.repeated.words.chances import gives_chances
 from enumerator.repeated.words.rules import readable_rule
 
 _LISTED_STATES = 3
@@ -45,9 +49,7 @@ class CheckView(View[Check]):
             "complete": check.complete,
             "strategies": check.strategies,
             "verdict": check.verdict,
-            **(
-                phrases.domain_json(check.domain) if check.domain else {"conditions": check.conditions, "witness": None}
-            ),
+            **_domain_json(check.verdicts.absorbing),
             "violations": list(map(self._violation_json, check.violations)),
             "joint": check.joint,
             **self._verdicts_json(check.verdicts),
@@ -68,13 +70,17 @@ class CheckView(View[Check]):
         yield ["player", "state", "action", "played", "q_value"]
         for player, table in enumerate(self.result.q_values):
             for (state, row), own in zip(table.items(), self._own_actions(player), strict=True):
-                yield from ([player + 1, state, action, action == own, value] for action, value in row.items())
+                yield from ([player + 1, state, action, action in own, value] for action, value in row.items())
 
     def document(self, limit: int) -> Document:
         check = self.result
-        names = (excerpt(line, 70) for line in map(str, phrases.Namer(check.repeated).profile(check.strategies)))
+        lines = map(str, phrases.Namer(check.repeated).profile(check.strategies))
+        names = (excerpt(line, 200 if gives_chances(line) else 70) for line in lines)
         facts = [*phrases.repeated_facts(check.repeated), *(("Strategy", name) for name in names)]
-        rules = [readable_rule(check.repeated, player, digits) for player, digits in enumerate(check.strategies)]
+        rules = [
+            "" if gives_chances(written) else readable_rule(check.repeated, player, written)
+            for player, written in enumerate(check.strategies)
+        ]
         if len(set(rules)) == 1:
             facts += [("Rule", rules[0])] * bool(rules[0])
         else:
@@ -105,8 +111,23 @@ class CheckView(View[Check]):
                 *(without_blank_columns(Table(t.columns, t.rows[:limit], t.title)) for t in tables if t.rows),
                 *undecided_tables(check.undecided, limit),
             ],
-            cut_note(longest, limit, "rows of the longest table"),
+            [*self._notes(), *cut_note(longest, limit, "rows of the longest table")],
         )
+
+    def _notes(self) -> list[Line]:
+        check = self.result
+        reasons = [verdict.undecided for path in check.paths for verdict in path.verdicts[1:]]
+        notes: list[Line] = [f"Undecided on a path: {reason}." for reason in dict.fromkeys(filter(None, reasons))]
+        if not check.repeated.environment.numeric:
+            notes.append("Paths, and the verdicts on them, are those where no free chance is 0.")
+        if check.mixed and not check.repeated.weak:
+            notes.append(
+                "A player mixes only among actions that tie, so no mixed profile is absorbing. --weak asks whether it "
+                "is subgame-perfect."
+            )
+        elif check.domain is None and not check.repeated.weak and (cause := equivalent_actions(check.repeated)):
+            notes.append(cause)
+        return notes
 
     @property
     def _labels(self) -> list[dict[int, str]]:
@@ -115,9 +136,15 @@ class CheckView(View[Check]):
     def _action(self, player: int, state: int, action: int) -> str:
         return self.result.repeated.environment.subgame(state).actions[player][action]
 
-    def _own_actions(self, player: int) -> list[str]:
-        repeated, play = self.result.repeated, self.result.play
-        return [self._action(player, s, repeated.action(s, play[s], player)) for s in self._labels[player]]
+    def _own_actions(self, player: int) -> Iterator[dict[str, str]]:
+        """In each state, the chance of each action that is played."""
+        for state in self._labels[player]:
+            chances = actions_of(self.result.judge.tables[player].choice(state))
+            yield {self._action(player, state, action): str(chance) for action, chance in chances.items()}
+
+    def _state(self, violation: Violation) -> str:
+        """In the player's own view, if it moves there."""
+        return self._labels[violation.player].get(violation.state) or self.result.repeated.layout.names[violation.state]
 
     def _violation_json(self, violation: Violation) -> dict[str, Any]:
         player, state, action, gain = violation
@@ -129,10 +156,8 @@ class CheckView(View[Check]):
             "tie": _is_zero(gain),
         }
 
-    def _verdicts_json(self, verdicts: Sequence[Verdict] | None) -> dict[str, Any]:
-        return (
-            dict(zip(NOTIONS, map(self._verdict_json, verdicts), strict=True)) if verdicts else dict.fromkeys(NOTIONS)
-        )
+    def _verdicts_json(self, verdicts: Sequence[Verdict]) -> dict[str, Any]:
+        return dict(zip(NOTIONS, map(self._verdict_json, verdicts), strict=True))
 
     def _verdict_json(self, verdict: Verdict) -> dict[str, Any]:
         return {
@@ -140,11 +165,13 @@ class CheckView(View[Check]):
             "largest_gain": verdict.largest_gain,
             "failing_states": [{"player": player + 1, "state": label} for player, label in self._failing(verdict)],
             "delta": None if verdict.discounts is None else list(map(vars, verdict.discounts)),
+            **_domain_json(verdict),
+            "undecided": verdict.undecided,
         }
 
     def _failing(self, verdict: Verdict) -> list[tuple[int, str]]:
         """The largest gain first."""
-        return list(dict.fromkeys((v.player, self._labels[v.player][v.state]) for v in verdict.violations))
+        return list(dict.fromkeys((v.player, self._state(v)) for v in verdict.violations))
 
     def _path_json(self, path: Path) -> dict[str, Any]:
         verdicts = self._verdicts_json(path.verdicts)
@@ -169,6 +196,8 @@ class CheckView(View[Check]):
             return "undecided"
         ties = check.violations and all(_is_zero(violation.gain) for violation in check.violations)
         notion = "subgame-perfect" if check.repeated.weak else "absorbing"
+        if check.mixed and ties and not check.joint and not check.repeated.game.free(RATES):
+            return "subgame-perfect, though as a mixed profile not absorbing"
         if not check.repeated.free:
             return notion if check.domain else f"not {notion}" + ", because of a tie" * bool(ties)
         return f"{check.verdict} {notion}" + ", because of a tie" * bool(ties)
@@ -188,20 +217,23 @@ class CheckView(View[Check]):
         rows: list[list[Cell]] = [
             [self._start(path), list(map(phrases.cycle_line, path.cycles))] for path in self.result.paths
         ]
-        ending = "Cycle" if self.result.repeated.environment.deterministic else "Rounds (shares)"
+        drawn = any(cycle.shares for path in self.result.paths for cycle in path.cycles)
+        ending = "Rounds (shares)" if drawn else "Cycle"
         return Table(["From", f"{ending}: average payoff"], rows, phrases.play_heading(self.result.repeated))
 
     def _long_run(self) -> Table:
         check = self.result
         rows: list[list[Cell]] = []
-        if check.repeated.noisy and (check.repeated.numeric_noise or check.repeated.states <= _LISTED_FORMULAS):
+        legible = check.repeated.numeric_noise or check.repeated.states <= _LISTED_FORMULAS
+        if legible and (check.repeated.noisy or check.mixed):
             rates = check.cooperation_rates
             rows = [
                 [str(player + 1), _decimal(payoff), _decimal(rates[player]) if rates else ""]
                 for player, payoff in enumerate(check.payoffs)
             ]
         noise = "noise" if check.repeated.game.error_rate else "exploration"
-        return Table(["Player", "Average payoff", "Cooperation rate"], rows, f"Play with {noise}, in the long run")
+        title = f"Play with {noise}, in the long run" if check.repeated.noisy else "Play in the long run, as ε → 0"
+        return Table(["Player", "Average payoff", "Cooperation rate"], rows, title)
 
     def _start(self, path: Path) -> str:
         return self.result.repeated.layout.names[path.states[0]]
@@ -209,9 +241,9 @@ class CheckView(View[Check]):
     def _verdicts(self) -> Table:
         rows: list[list[Cell]] = []
         for path in self.result.paths:
-            for notion, verdict in zip(phrases.NOTION_NAMES, path.verdicts or (), strict=False):
+            for notion, verdict in zip(phrases.NOTION_NAMES, path.verdicts, strict=True):
                 everywhere = notion == phrases.NOTION_NAMES[0]
-                if (not everywhere or not rows) and (verdict.holds is not None or verdict.discounts is not None):
+                if not everywhere or not rows:
                     name = "Subgame-perfect" if everywhere and self.result.repeated.weak else notion
                     rows.append([name, "any" if everywhere else self._start(path), *self._verdict_cells(verdict)])
         return Table(["Notion", "From", "Holds", "Largest gain", "Fails for", "Holds for"], rows, "Verdicts")
@@ -220,13 +252,21 @@ class CheckView(View[Check]):
         failing: list[Line] = [f"player {player + 1} in {label}" for player, label in self._failing(verdict)]
         if len(failing) > _LISTED_STATES:
             failing[_LISTED_STATES - 1 :] = [f"and {len(failing) - _LISTED_STATES + 1:,} more"]
-        discounts: list[Line] = [phrases.interval_line(DELTA, d, not i) for i, d in enumerate(verdict.discounts or ())]
         return [
             {True: "yes", False: "no", None: ""}[verdict.holds],
             "" if verdict.largest_gain is None else _value(verdict.largest_gain),
             failing,
-            "no δ" if verdict.discounts == () else discounts,
+            self._where(verdict),
         ]
+
+    def _where(self, verdict: Verdict) -> Cell:
+        if verdict.discounts is not None:
+            return [phrases.interval_line(DELTA, part, not i) for i, part in enumerate(verdict.discounts)] or "no δ"
+        if verdict.undecided:
+            return "undecided"
+        if not self.result.repeated.free:
+            return ""
+        return phrases.domain_lines(verdict.domain) if verdict.domain else "never"
 
     def _punishments(self) -> Table:
         rows: list[list[Cell]] = []
@@ -250,11 +290,14 @@ class CheckView(View[Check]):
         actions = [label for label in check.repeated.game.actions[player] if label != NO_CHOICE]
         listed = actions if len(actions) <= _LISTED_ACTIONS else ()
         rows: list[list[Cell]] = []
-        for (state, label), own in zip(self._labels[player].items(), self._own_actions(player)[:limit], strict=False):
+        played = islice(self._own_actions(player), limit)
+        for (state, label), own in zip(self._labels[player].items(), played, strict=False):
             offered = check.repeated.environment.subgame(state).actions[player]
             row = dict(zip(offered, check.q_row(player, state), strict=True))
-            if own != NO_CHOICE:
-                rows.append([label, own, *(_value(row[a]) if a in row else "" for a in listed or [own])])
+            if NO_CHOICE not in own:
+                plays: list[Line] = [action if len(own) == 1 else f"{action} ({own[action]})" for action in own]
+                by_action: list[Cell] = [_value(row[action]) if action in row else "" for action in listed]
+                rows.append([label, plays, *(by_action or [[_value(row[action]) for action in own]])])
         owner = "" if check.symmetry == "Sym" else f" of player {player + 1}"
         columns = [f"Q({action})" for action in listed] or ["Its Q-value"]
         return Table(["State", "Plays", *columns], rows, f"Q-values{owner}")
@@ -274,6 +317,12 @@ class CheckView(View[Check]):
         ]
         heading = "Share" if repeated.noisy else "Share if players explore at rate ε"
         return Table(["State", heading, f"As {_vanishing(repeated)} → 0"], rows, "Stationary distribution")
+
+
+def _domain_json(verdict: Verdict) -> dict[str, Any]:
+    if verdict.domain:
+        return phrases.domain_json(verdict.domain)
+    return {"conditions": verdict.conditions, "witness": None}
 
 
 def _vanishing(repeated: RepeatedGame) -> str:

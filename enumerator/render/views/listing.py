@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from enumerator.census.profile_list import Column, Profiles
+from enumerator.game.states import StochasticGame
 from enumerator.render import phrases
 from enumerator.render.document import Cell, Line, Table, without_blank_columns
 from enumerator.render.writers.data import Records, members
@@ -36,7 +37,29 @@ def why_none(repeated: RepeatedGame, kind: str) -> str:
     for player, process in enumerate(repeated.valued):
         if len(process.rewards[0]) == 1 < max(repeated.action_counts(player)):
             return f"Player {player + 1}'s payoffs are all equal, so every Q-value ties; a tie is not absorbing. {ties}"
-    return f"In every {kind} some deviation gains or ties, and a tie is not absorbing. `check` shows where. {ties}"
+    general = f"In every {kind} some deviation gains or ties, and a tie is not absorbing. `check` shows where. {ties}"
+    return equivalent_actions(repeated) or general
+
+
+def equivalent_actions(repeated: RepeatedGame) -> str:
+    """Why no profile at all is absorbing, if in some state a player's choice changes nothing."""
+    environment = repeated.environment
+    for index, subgame in enumerate(environment.subgames):
+        for player, process in enumerate(repeated.acting):
+            prospects, options = process.prospects[index], (by_player[player] for by_player in subgame.deviations)
+            if subgame.shape[player] > 1 and all(prospects[o] == prospects[own[0]] for own in options for o in own):
+                state = repeated.layout.names[environment.faced.index(index)]
+                remedy = (
+                    "give the player one action there, as `payoffs = [[0]]` does for both"
+                    if type(repeated.game) is StochasticGame
+                    else "merge those actions"
+                )
+                return (
+                    f"{f'In the state {state}, player' if state != '*' else 'Player'} {player + 1}'s actions all give "
+                    "it the same payoff and the same next states. So they tie in every profile, and a tie is not "
+                    f"absorbing. Either add --weak, which counts ties as best responses, or {remedy}."
+                )
+    return ""
 
 
 def profiles_json(profiles: Profiles, more: Callable[[Domain], dict[str, Any]] | None = None) -> Records:

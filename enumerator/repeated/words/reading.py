@@ -18,7 +18,7 @@ def read_words(text: str, repeated: RepeatedGame, player: int) -> Strategy | Non
     words, text = vocabulary(repeated, player), text.strip()
     if (letters := _letters(text, words)) is not None:
         actions = words.actions if len(letters) == len(words.actions) else [words.actions[0]] * len(letters)
-        return tuple(map(_action, letters, actions))
+        return tuple(map(read_action, letters, actions))
     return _rule(text, words) if _RULE.search(text) else None
 
 
@@ -37,7 +37,7 @@ def _rule(text: str, words: Vocabulary) -> Strategy:
     given: dict[str, Members] = {}
     seen: set[Members] = set()
     for pattern, typed in _clauses(text[: default.start()] if default else text, words.all_actions):
-        members, action = _states(pattern, words), words.all_actions[_action(typed, words.all_actions)]
+        members, action = read_states(pattern, words), words.all_actions[read_action(typed, words.all_actions)]
         if members in seen:
             raise InputError(f"The strategy names the state {excerpt(pattern)} twice. Give each state once.")
         for other, taken in given.items():
@@ -56,7 +56,7 @@ def _rule(text: str, words: Vocabulary) -> Strategy:
         )
     chosen = {label: action for action, members in given.items() for label in states.names(members)}
     if default:
-        fallback = words.all_actions[_action(default[1], words.all_actions)]
+        fallback = words.all_actions[read_action(default[1], words.all_actions)]
         chosen |= dict.fromkeys(states.names(left), fallback)
     strategy = [0] * len(words.actions)
     for place, label in zip(words.places, states.labels, strict=True):
@@ -86,7 +86,7 @@ def _alternatives(text: str) -> list[str]:
     return [pattern.strip() for pattern in re.split(r"\sor\s", text, flags=re.IGNORECASE)]
 
 
-def _states(pattern: str, words: Vocabulary) -> Members:
+def read_states(pattern: str, words: Vocabulary) -> Members:
     if members := words.states.match(pattern):
         return members
     labels = words.states.labels
@@ -99,7 +99,7 @@ def _states(pattern: str, words: Vocabulary) -> Members:
     )
 
 
-def _action(typed: str, labels: Sequence[str]) -> int:
+def read_action(typed: str, labels: Sequence[str]) -> int:
     """A label, or the action's number where no label is a whole number itself."""
     if label := spelling(typed, labels):
         return labels.index(label)
