@@ -16,7 +16,7 @@ def main():
 
     quantecon, _ = measure(peer("quantecon_responses.py"), repeats=2)
     for arguments, target in [
-        *((f"{game} --memory 2", 2) for game in ("pd", "sh", "hd")),
+        *((f"{game} --memory 2", 3) for game in ("pd", "sh", "hd")),
         ("three-prices", 4),
         ("sh --memory 2 --at T=3,R=4,P=2,S=0,delta=0.7", 6),
     ]:
