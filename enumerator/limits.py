@@ -57,6 +57,8 @@ SEEDED_VALUES = 300  # over ten times the default
 FLOW_SAMPLES = 100_000  # starts for the basins, which then have a standard error under 0.002
 TRAJECTORIES = 1_000  # each is kept whole
 FLOW_TIME = 1e9  # α times the time; the replicator's logits grow in proportion, and then lose their digits
+PROVED_DIMENSION = 12  # past it, no proof is tried
+RATE_RATIO = 10_000  # of the fastest learner to the slowest; trajectories need steps in proportion
 REST_POINTS = 1_500  # at one parameter value; random starts could not be trusted to find all of more
 
 # `learn`.

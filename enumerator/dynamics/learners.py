@@ -21,8 +21,6 @@ TAU, TEMPERATURE, ALPHA = "tau", "temperature", "alpha"
 _SHARED = (TAU, TEMPERATURE, ALPHA)
 SETTINGS = (*_SHARED, *(f"{name}{k}" for k in range(1, limits.PLAYERS + 1) for name in _SHARED))
 
-RATE_RATIO = 10_000  # of the fastest learner to the slowest; trajectories need steps in proportion
-
 
 @dataclass(frozen=True)
 class Setting:
@@ -65,9 +63,9 @@ def learning_rates(game: Game, ranges: Sequence[Range]) -> list[Setting]:
         raise InputError(
             "Varying alpha cannot change the portrait. Vary tau or a payoff parameter, or one player's alpha1."
         )
-    if max(rate.greatest for rate in rates) > RATE_RATIO * min(rate.least for rate in rates):
+    if max(rate.greatest for rate in rates) > limits.RATE_RATIO * min(rate.least for rate in rates):
         raise InputError(
-            f"One learning rate is over {RATE_RATIO:,} times another, which is the limit. "
+            f"One learning rate is over {limits.RATE_RATIO:,} times another, which is the limit. "
             "A player who is given none has the rate 1."
         )
     return rates

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from enumerator import limits
 from enumerator.budget import Budget
 from enumerator.continuation.field import Array
 from enumerator.dynamics.model import Model
@@ -16,7 +17,6 @@ from enumerator.dynamics.simplices import Strategies
 from enumerator.game.game import Game
 
 SMALL = 4  # independent probabilities, up to which a proof gets the greater allowance
-PROVABLE = 12  # beyond it, no proof is tried
 SMALL_WORK, LARGE_WORK = 30_000_000, 2_000_000  # for one proof, in about microseconds; counted, so that runs repeat
 
 Equilibria = Callable[[Game], Sequence[Strategies]]
@@ -35,7 +35,7 @@ class RestFinder:
         """The model has one parameter."""
         self.model, self.budget, self.equilibria = model, budget, equilibria
         self.field = model.field.even
-        self.charts = Charts(self.field) if self.field.dimension <= PROVABLE else None
+        self.charts = Charts(self.field) if self.field.dimension <= limits.PROVED_DIMENSION else None
         """None once a proof has turned out to cost too much."""
         self.work = SMALL_WORK if self.field.dimension <= SMALL else LARGE_WORK
         self.results: dict[float, Isolated] = {}
