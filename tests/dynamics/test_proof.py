@@ -92,7 +92,7 @@ def test_a_singular_rest_point_is_listed_but_not_proved(run, tmp_path):
 
 
 def test_a_game_too_large_to_prove_has_a_rest_point_at_each_nash_equilibrium_and_says_that_more_may_exist(monkeypatch):
-    monkeypatch.setattr("enumerator.dynamics.rest_points.PROVABLE", 4)
+    monkeypatch.setattr("enumerator.limits.PROVED_DIMENSION", 4)
     monkeypatch.setattr("enumerator.dynamics.rest_search.ROUNDS", 0)
     arrays = np.array(SEVEN.split(), dtype=int).reshape(2, 7, 7)
     result = enumerator.flow(enumerator.from_arrays(*arrays), at="tau=500", samples=0)
@@ -101,7 +101,7 @@ def test_a_game_too_large_to_prove_has_a_rest_point_at_each_nash_equilibrium_and
 
 
 def test_the_branch_from_a_low_tau_gives_a_rest_point_without_any_other_start(monkeypatch):
-    monkeypatch.setattr("enumerator.dynamics.rest_points.PROVABLE", 0)
+    monkeypatch.setattr("enumerator.limits.PROVED_DIMENSION", 0)
     monkeypatch.setattr("enumerator.dynamics.rest_search.ROUNDS", 0)
     monkeypatch.setattr("enumerator.api.flow.nash_starts", lambda *_, **__: [])
     (point,) = enumerator.flow("horse", at="p=5,tau=6", samples=0).rest_points
