@@ -2,6 +2,7 @@
 
 # Input, far above what people type or spreadsheets hold.
 FILE_BYTES = 5_000_000
+UNPACKED_BYTES = 20_000_000  # of a workbook: several times what the largest game needs
 EXPRESSION_LENGTH = 10_000
 NESTING = 50
 DIGITS = 400
@@ -11,6 +12,7 @@ PARAMETERS = 100
 OUTCOMES = 100_000
 BRANCHES = 1_000_000  # in a game with states: the next states of every outcome of every state
 GRID_POINTS = 10_000
+SHOWN_OUTCOMES = 36  # whose payoffs every report repeats
 
 # Time, in seconds. Both are defaults that users can change.
 TIMEOUT = 30.0

@@ -11,7 +11,8 @@ MANUAL = (Path(__file__).parent.parent / "docs" / "limits.md").read_text("utf-8"
 
 # How a row's description starts, or all of it up to its closing bar, and the limits whose values follow it.
 ROWS = {
-    "Bytes in a file |": "FILE_BYTES",
+    "Bytes in a file;": "FILE_BYTES UNPACKED_BYTES",
+    "Outcomes whose payoffs": "SHOWN_OUTCOMES",
     "Characters in an expression": "EXPRESSION_LENGTH NESTING",
     "Digits in a number": "DIGITS DEGREE TERMS",
     "Parameters; players": "PARAMETERS PLAYERS OUTCOMES",

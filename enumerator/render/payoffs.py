@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from enumerator import limits
 from enumerator.algebra.polynomials import Polynomial, value_of, write
 from enumerator.game.game import Game, Outcome
 from enumerator.game.states import StochasticGame
@@ -10,7 +11,6 @@ from enumerator.render.document import BREAK, Line, Math, joined
 from enumerator.render.numbers import short
 from enumerator.render.writers.formulas import to_unicode
 
-SHOWN_OUTCOMES = 36
 _CELLS_IN_A_LINE = 6
 _MIRRORED = "one matrix was given, and taken as symmetric"
 
@@ -24,7 +24,7 @@ def payoffs_json(game: Game) -> dict[str, Any]:
             {"state": state, "actions": labels, "payoffs": list(map(write, payoffs)), "next": _written(chances)}
             for state, labels, payoffs, chances in _state_rounds(game)
         ] or None
-    elif len(game.outcomes) <= SHOWN_OUTCOMES:
+    elif len(game.outcomes) <= limits.SHOWN_OUTCOMES:
         entries = [
             {"actions": _labels(game, outcome), "payoffs": list(map(write, payoffs))}
             for outcome, payoffs in zip(game.outcomes, game.payoffs, strict=True)
@@ -36,7 +36,7 @@ def payoffs_line(game: Game) -> Line:
     """A matrix whose columns are the last player's actions. Each cell names its outcome, as in `C/D: S, T`."""
     if isinstance(game, StochasticGame):
         return _states_line(game)
-    if len(game.outcomes) > SHOWN_OUTCOMES:
+    if len(game.outcomes) > limits.SHOWN_OUTCOMES:
         return _MIRRORED * game.mirrored
     cells = [
         ("/".join(_labels(game, outcome)) + ": ", *joined(map(_formula, payoffs)))
@@ -55,7 +55,7 @@ def payoffs_line(game: Game) -> Line:
 
 def _state_rounds(game: StochasticGame) -> Iterator[tuple[str, list[str], list[Polynomial], dict[str, Polynomial]]]:
     """Each state and outcome, with its expected payoffs and next states. Nothing if there are too many to show."""
-    if sum(len(table.lotteries) for table in game.tables) <= SHOWN_OUTCOMES:
+    if sum(len(table.lotteries) for table in game.tables) <= limits.SHOWN_OUTCOMES:
         for state, table in zip(game.states, game.tables, strict=True):
             for outcome, lottery in zip(table.outcomes, table.lotteries, strict=True):
                 payoffs, chances = game.mean(lottery)

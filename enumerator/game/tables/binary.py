@@ -18,8 +18,6 @@ from enumerator.game.tables.text import Rows
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-UNPACKED_BYTES = 20_000_000  # of a workbook: several times what the largest game needs
-
 
 class Sheet(NamedTuple):
     name: str
@@ -44,8 +42,8 @@ def read_workbook(data: bytes) -> list[Sheet]:
     try:
         # zipfile unpacks no more than the sizes that the archive declares.
         unpacked = sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(data)).infolist())
-        if unpacked > UNPACKED_BYTES:
-            raise InputError(f"The workbook unpacks to {unpacked:,} bytes; the limit is {UNPACKED_BYTES:,}.")
+        if unpacked > limits.UNPACKED_BYTES:
+            raise InputError(f"The workbook unpacks to {unpacked:,} bytes; the limit is {limits.UNPACKED_BYTES:,}.")
         # openpyxl warns of styles and extensions that it skips, none of which is a cell's value.
         with warnings.catch_warnings(action="ignore"):
             return _sheets(data)
