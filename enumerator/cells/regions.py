@@ -58,7 +58,7 @@ class Cell:
 
 @dataclass(frozen=True)
 class Regions:
-    """When it is complete, z3 has proved that the cells are disjoint and leave only boundaries uncovered."""
+    """When it is complete, it is proved that the cells are disjoint and leave only boundaries uncovered."""
 
     labels: Labels
     free: tuple[str, ...]
@@ -102,7 +102,7 @@ def proved(result: Regions, space: Space) -> Regions:
                     "A whole part of what the assumptions allow lies on boundaries, so no regions cover it. Make the "
                     "nonlinear assumptions strict, fix that part with --at, or use `absorbing`."
                 )
-            raise AssertionError(f"z3 refutes that the cells {claim}")
+            raise AssertionError(f"it is refuted that the cells {claim}")
         except Undecided as reason:
             undecided.append(f"the proof that the cells {claim}: {reason}")
     return Regions(result.labels, result.free, result.cells, tuple(undecided))

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from enumerator import limits
 from enumerator.budget import Budget
-from enumerator.errors import InputError
+from enumerator.errors import InputError, Undecided, magnitude
 from enumerator.networks import graphs
 from enumerator.networks.basins import (
     Basins,
@@ -22,7 +23,18 @@ from enumerator.networks.basins import (
     components,
     together,
 )
-from enumerator.networks.response_map import BestResponse, ResponseMap, plays_of, read_number, responders, response_map
+from enumerator.networks.response_map import (
+    BestResponse,
+    ResponseMap,
+    check_map_size,
+    plays_of,
+    read_number,
+    responders,
+    response_map,
+    tabulated,
+)
+from enumerator.networks.responses import all_queries, opponent_count
+from enumerator.networks.responses import responses as response_table
 from enumerator.repeated.game import Integers, RepeatedGame
 from enumerator.repeated.q_values import q_values
 from enumerator.repeated.state_graph import Graph
@@ -105,9 +117,11 @@ class NetworkGrid:
 def network(repeated: RepeatedGame, budget: Budget, moves: Moves = "simultaneous", first: int = 0) -> Network:
     if repeated.weak:
         raise InputError("A network has one response to each opponent, and lists its weak fixed points. Drop --weak.")
-    repeated.require_point("A network")
+    repeated.game.require_fixed(repeated.free, "A network")
     check_walk_size(repeated)
-    responses = response_map(repeated, budget)
+    # The batched solver needs every step to be discounted, and by a number.
+    batched = not (repeated.game.patient or repeated.environment.within_round)
+    responses = (response_map if batched else _from_table)(repeated, budget)
     found = basins(responses, moves, first)
     shares = cooperation(repeated, _plays(repeated, [point.strategies for point in found.absorbing]))
     return Network(responses, moves, first, found, tuple(shares), components(responses), _name_ties(responses))
@@ -121,6 +135,22 @@ def curve(
     values = budget.track(f"Varying {parameter}", grid, advice)
     quiet = replace(budget, progress=None)
     return NetworkGrid(repeated, parameter, {value: network(games[value], quiet, moves, first) for value in values})
+
+
+def _from_table(repeated: RepeatedGame, budget: Budget) -> ResponseMap:
+    check_map_size(repeated)
+    if (count := opponent_count(repeated, responders(repeated))) > limits.RESPONSE_OPPONENTS:
+        cause, fix = (
+            ("With delta = 1", "Give a delta below 1") if repeated.game.patient else ("In a tree", "Lower --memory")
+        )
+        raise InputError(
+            f"{cause}, a network takes {limits.RESPONSE_OPPONENTS:,} opponents, and there are {magnitude(count)}. "
+            f"{fix}, or use `absorbing` or `responses --opponent`."
+        )
+    table = response_table(repeated, repeated.space(budget), all_queries(repeated, responders(repeated)))
+    if table.undecided:
+        raise Undecided(table.undecided[0].reason)
+    return tabulated(repeated, [(edge.player, edge.opponents, edge.response, edge.tied) for edge in table.edges])
 
 
 def _plays(repeated: RepeatedGame, profiles: Sequence[Sequence[str]]) -> Integers:

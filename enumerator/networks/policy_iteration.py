@@ -19,7 +19,6 @@ from flint import fmpz_mat
 from numpy.typing import NDArray
 
 from enumerator.algebra.polynomials import value_of
-from enumerator.errors import InputError
 from enumerator.repeated.environment import Environment, Flags, Integers
 from enumerator.repeated.game import RepeatedGame
 from enumerator.repeated.process import Process
@@ -39,10 +38,7 @@ class Responder:
     def __init__(self, repeated: RepeatedGame, player: int) -> None:
         repeated.require_point("A best response")
         environment = repeated.environment
-        if environment.within_round:
-            raise InputError(
-                "A network does not cover a tree with memory. Use `responses` or `absorbing`, or --memory 0."
-            )
+        assert not environment.within_round, "the error bound needs every step to be discounted"
         self._faced, self._digits = np.array(environment.faced), repeated.players[player].representatives
         self._discount = value_of(repeated.players[player].discount)
         lines, self._situation = _situations(environment, player)

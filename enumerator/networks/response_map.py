@@ -116,9 +116,10 @@ def plays_of(repeated: RepeatedGame, profiles: Sequence[Integers]) -> Integers:
 
 def require_whole_views(repeated: RepeatedGame) -> None:
     if repeated.restricted:
+        fix = "Give all players one memory of 1 or more" if repeated.view == "joint" else "Drop --view"
         raise InputError(
             "A best response may depend on more of the state than its owner sees here, and then no strategy expresses "
-            "it. Drop --view and give all players one memory of 1 or more, or use `absorbing` or `check`."
+            f"it. {fix}, or use `absorbing` or `check`."
         )
 
 
@@ -133,9 +134,10 @@ def check_map_size(repeated: RepeatedGame) -> None:
 def _check_opponents(repeated: RepeatedGame, player: int) -> None:
     joint = max(prod(subgame.shape) // subgame.shape[player] for subgame in repeated.environment.subgames)
     if (count := prod(_rival_counts(repeated, player))) > limits.MAPPED_OPPONENTS:
+        advice = "Lower --memory, or use" if repeated.memory > repeated.turns else "Use"
         raise InputError(
             f"Player {player + 1} has {magnitude(count)} opponents to respond to, and the limit is "
-            f"{limits.MAPPED_OPPONENTS:,}. Lower --memory, or use `responses --opponent` for one opponent"
+            f"{limits.MAPPED_OPPONENTS:,}. {advice} `responses --opponent` for one opponent"
             f"{further_commands(repeated)}."
         )
     if joint > limits.JOINT_ACTIONS:

@@ -88,8 +88,8 @@ def responses(repeated: RepeatedGame, space: Space, queries: Sequence[Query] | N
 
 def all_queries(repeated: RepeatedGame, players: Sequence[int] = ()) -> list[Query]:
     require_whole_views(repeated)
-    asked, counts = players or ([0] if repeated.symmetric else repeated.game.players), strategy_counts(repeated)
-    if (count := sum(prod(counts) // counts[player] for player in asked)) > limits.RESPONSE_OPPONENTS:
+    asked = players or ([0] if repeated.symmetric else repeated.game.players)
+    if (count := opponent_count(repeated, asked)) > limits.RESPONSE_OPPONENTS:
         raise InputError(
             f"There are {magnitude(count)} opponents to respond to, and the limit for a table is "
             f"{limits.RESPONSE_OPPONENTS:,}. Name one with --opponent, or use `network` for all at a point."
@@ -99,6 +99,11 @@ def all_queries(repeated: RepeatedGame, players: Sequence[int] = ()) -> list[Que
         for player in asked
         for others in product(*(_strategies(repeated, other) for other in repeated.game.players if other != player))
     ]
+
+
+def opponent_count(repeated: RepeatedGame, players: Sequence[int]) -> int:
+    counts = strategy_counts(repeated)
+    return sum(prod(counts) // counts[player] for player in players)
 
 
 def _strategies(repeated: RepeatedGame, player: int) -> Iterator[Strategy]:
@@ -115,9 +120,8 @@ def _cells(
         own_losses = losses(repeated, play, player)
         strict = [loss for loss in own_losses if not space.vanishes(loss)]
         response = tuple(repeated.strategies(np.array(play), player).tolist())
-        return (response, len(strict) < len(own_losses)), list(
-            map(leading, strict)
-        ) if repeated.game.patient else strict
+        walls = list(map(leading, strict)) if repeated.game.patient else strict
+        return (response, len(strict) < len(own_losses)), walls
 
     return partition(space, classify)
 

@@ -139,12 +139,19 @@ def _memory_lines(repeated: RepeatedGame) -> list[Line]:
         states = f"{len(labels):,} states" + ", oldest round first" * bool(memory)
         if len(labels) <= _LISTED_STATES:
             states = "states " + (" | " if any(" " in label for label in labels) else " ").join(labels)
-        order = "; own action first" * (repeated.view in ("joint", "count") and memory > repeated.turns and not in_tree)
-        lines.append(f"{memory or 'none'}; {states}{order}" if labels != ["*"] else "none")
+        lines.append(f"{memory or 'none'}; {states}{_state_meaning(repeated, memory)}" if labels != ["*"] else "none")
     sizes = {(memory, len(repeated.state_labels(player))) for player, memory in enumerate(repeated.memories)}
     if len(sizes) == 1 and not in_tree:
         return [lines[0]]
     return [f"player {number}: {line}" for number, line in enumerate(lines, start=1)]
+
+
+def _state_meaning(repeated: RepeatedGame, memory: int) -> str:
+    if repeated.environment.within_round:
+        return "; the point in the tree" + ", then the moves of each remembered round" * bool(memory)
+    if repeated.turns and memory == 1:
+        return "; the rival's standing action"
+    return "; own action first" * (repeated.view in ("joint", "count") and memory > 0)
 
 
 def point(values: Point) -> tuple[str | Math, ...]:

@@ -12,7 +12,7 @@ from enumerator.game.assumptions import fix
 from enumerator.game.cooperation import cooperative_outcome
 from enumerator.game.game import Game
 from enumerator.game.sequential import SequentialGame, is_simultaneous, unfolded
-from enumerator.game.states import StochasticGame, require_one_state
+from enumerator.game.states import StochasticGame
 from enumerator.repeated.game import Learner, RepeatedGame, View
 
 Memory = int | str | Sequence[int]
@@ -86,7 +86,11 @@ def _check_size(game: Game, memory: int) -> None:
 
 
 def _check_turns(game: Game, view: View) -> None:
-    require_one_state(game, "--turns")
+    if isinstance(game, StochasticGame):
+        raise InputError(
+            "--turns needs a game with one payoff table, but this one has states. Drop it, and give each turn a state "
+            "in which the waiting player has one action."
+        )
     if game.tree:
         raise InputError("A tree has its own order of moves. Drop --turns, or `export` the normal form and use that.")
     if len(game.players) != 2:

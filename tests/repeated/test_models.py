@@ -181,7 +181,6 @@ def test_a_weak_threshold_includes_its_bound():
         ("responses", "public-goods", {"turns": True}, "two players"),
         ("responses", "two-state", {"turns": True}, "has states"),
         ("responses", "two-state", {"view": "own"}, "the memory is 0"),
-        ("network", "donation", {"at": "b=3,c=1,delta=1"}, "1 stands for a limit"),
         ("equilibria", "two-state", {}, "has states"),
         ("export", "cournot", {}, "has states"),
     ],

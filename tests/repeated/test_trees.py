@@ -81,6 +81,22 @@ def test_each_move_of_a_tree_is_valued_where_it_is_made(tmp_path, seed):
         assert result.payoffs[0] == pytest.approx(earned / rounds)
 
 
+@pytest.mark.parametrize("seed", range(8))
+def test_nash_in_a_tree_holds_for_the_discounts_of_the_brute_force(tmp_path, seed):
+    rng, error = random.Random(seed), Fraction(seed % 2, 10)
+    profile = [tuple(int(rng.random() < 0.4) for _ in digits) for digits in entry_world(0, error).digits]
+    paths = enumerator.check(written(tmp_path, ENTRY), *profile, error=error).paths
+    for delta in (Fraction(1, 5), Fraction(9, 10)):
+        world = entry_world(delta, error)
+        gains = [list(world.gains(profile, player).values()) for player in (0, 1)]
+        at_the_point = enumerator.check(written(tmp_path, ENTRY), *profile, error=error, at={"delta": delta}).paths
+        for path, there in zip(paths, at_the_point, strict=True):
+            holds = all(condition.holds({"delta": delta}) for condition in path.verdicts.nash_on_path.conditions)
+            assert (
+                holds == there.verdicts.nash_on_path.holds == all(own[s][1] == 0 for own in gains for s in path.states)
+            )
+
+
 def test_a_repeated_tree_remembers_only_the_moves_that_were_made(tmp_path):
     result = enumerator.check(written(tmp_path, LEADER), "all-c")
     assert result.repeated.state_labels(0) == ["start: DD", "start: DC", "start: CD", "start: CC"]

@@ -20,7 +20,7 @@ from matplotlib.ticker import LogLocator, MaxNLocator
 from enumerator.algebra.polynomials import EPSILON
 from enumerator.cells.phase import Patch, PhaseDiagram
 from enumerator.errors import excerpt
-from enumerator.game.game import RATES
+from enumerator.game.states import StochasticGame
 from enumerator.render import phrases
 from enumerator.render.document import percent, printable
 from enumerator.render.figures.canvas import COLOURS, new_figure
@@ -66,10 +66,12 @@ def _frame(axes: Axes, diagram: PhaseDiagram, letter: str) -> None:
     axes.set(xlim=(float(x.low), float(x.high)), ylim=(float(y.low), float(y.high)))
     axes.set(xlabel=to_unicode(x.name), ylabel=to_unicode(y.name))
     repeated = diagram.labels.repeated
-    fixed = sorted(repeated.game.fixed.items(), key=lambda item: item[0] in RATES)
-    values = [to_unicode(f"{n} = {_decimal(v)}") for n, v in fixed if n != EPSILON or v]
+    fixed = sorted(repeated.game.fixed.items(), key=lambda item: item[0] in repeated.game.rates)
+    explorations = repeated.game.rate_names(EPSILON)
+    values = [to_unicode(f"{n} = {_decimal(v)}") for n, v in fixed if v or n not in explorations]
     lengths = repeated.unequal_memories or (repeated.memory,)
-    memory = [] if lengths == (1,) else [f"memory {','.join(map(str, lengths))}"]
+    usual = 0 if type(repeated.game) is StochasticGame else 1
+    memory = [] if lengths == (usual,) else [f"memory {','.join(map(str, lengths))}"]
     explores = any(player.exploration for player in repeated.players)
     learner = [dict(phrases.repeated_facts(repeated))["Learner"]] if explores else []
     setting = ", ".join(map(str, [f"by {diagram.labels.by}", *memory, *phrases.model_words(repeated), *learner]))
@@ -106,7 +108,7 @@ def _draw_labelled(axes: Axes, diagram: PhaseDiagram, sets: list[tuple[object, .
     within = f"\nAreas to ±{100 * diagram.tolerance:g}%" if diagram.tolerance else ""
     axes.legend(
         handles=swatches,
-        title=f"Region (area): absorbing{within}",
+        title=f"Region (area): {writer.word}{within}",
         alignment="left",
         loc="upper left",
         bbox_to_anchor=(1.01, 1),
@@ -126,7 +128,7 @@ def _draw_counts(axes: Axes, diagram: PhaseDiagram) -> None:
     )
     _fill(axes, diagram, list(scale.to_rgba(np.array(counts))), 0.12)
     ticks = LogLocator(subs=(1, 2, 5)) if logarithmic else MaxNLocator(integer=True)
-    label = f"Absorbing profiles, in {len(counts):,} regions"
+    label = f"{LabelWriter(diagram.labels).word.capitalize()} profiles, in {len(counts):,} regions"
     axes.figure.colorbar(scale, ax=axes, label=label, ticks=ticks, format="{x:,.0f}").minorticks_off()
 
 

@@ -50,14 +50,14 @@ def equivalent_actions(repeated: RepeatedGame) -> str:
             if subgame.shape[player] > 1 and all(prospects[o] == prospects[own[0]] for own in options for o in own):
                 state = repeated.layout.names[environment.faced.index(index)]
                 remedy = (
-                    "give the player one action there, as `payoffs = [[0]]` does for both"
+                    "give the player only one action there: `payoffs = [[0]]` is a state in which nobody chooses"
                     if type(repeated.game) is StochasticGame
                     else "merge those actions"
                 )
                 return (
                     f"{f'In the state {state}, player' if state != '*' else 'Player'} {player + 1}'s actions all give "
                     "it the same payoff and the same next states. So they tie in every profile, and a tie is not "
-                    f"absorbing. Either add --weak, which counts ties as best responses, or {remedy}."
+                    f"absorbing. Either count ties as best responses with --weak, or {remedy}."
                 )
     return ""
 

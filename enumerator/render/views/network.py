@@ -22,6 +22,7 @@ from enumerator.render.document import (
     percent,
     without_blank_columns,
 )
+from enumerator.render.views.listing import equivalent_actions
 from enumerator.render.views.responses import edge_fields
 from enumerator.repeated.classes import behaviour
 
@@ -79,7 +80,7 @@ class NetworkView(View[Network]):
             f"{network.repeated.game.name}: {', '.join(found)}",
             facts,
             [without_blank_columns(table) for table, _ in parts if table.rows],
-            [note for _, notes in parts for note in notes],
+            [*(note for _, notes in parts for note in notes), *_why_none(network)],
         )
 
 
@@ -174,7 +175,14 @@ def _setting_json(network: Network) -> dict[str, Any]:
 
 def _setting_facts(network: Network) -> list[tuple[str, Line]]:
     opener = f", player {network.first + 1} first" if network.moves == "alternating" else ""
-    return [("Moves", network.moves + opener), ("Starts", counted(prod(network.responses.counts), "profile"))]
+    # Where the game itself has moves in turn, that fact has the label already.
+    label = "Responses" if network.repeated.turns else "Moves"
+    return [(label, network.moves + opener), ("Starts", counted(prod(network.responses.counts), "profile"))]
+
+
+def _why_none(network: Network) -> list[Line]:
+    cause = "" if network.absorbing else equivalent_actions(network.repeated)
+    return [f"{cause} --weak belongs to `absorbing`; a network shows ties as weak fixed points."] if cause else []
 
 
 def _records(network: Network) -> Iterator[Sequence[object]]:

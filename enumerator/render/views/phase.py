@@ -69,12 +69,17 @@ class PhaseView(View[PhaseDiagram]):
             ]
             for patch in (diagram.patches if diagram.labelled else largest)[:limit]
         ]
+        columns = ["Region", "Area", "Exactly", "Conditions", self.writer.word.capitalize(), "Profiles"]
         axes = joined(Math(f"{axis.low} < {axis.name} < {axis.high}") for axis in diagram.axes)
         return Document(
             f"{repeated.game.name}: phase diagram of {counted(len(diagram.patches), 'region')} by {diagram.labels.by}",
             [("Axes", axes), *phrases.repeated_facts(repeated)],
-            [without_blank_columns(Table(["Region", "Area", "Exactly", "Conditions", "Absorbing", "Profiles"], rows))],
-            [*cut_note(len(diagram.patches), limit, "regions, the largest first"), accuracy(diagram)],
+            [without_blank_columns(Table(columns, rows))],
+            [
+                *cut_note(len(diagram.patches), limit, "regions, the largest first"),
+                *self.writer.notes(),
+                accuracy(diagram),
+            ],
         )
 
     def _share(self, patch: Patch) -> Fraction | float:

@@ -22,11 +22,13 @@ from enumerator.render.document import (
     joined,
     without_blank_columns,
 )
+from enumerator.render.views.listing import equilibrium_word, equivalent_actions
 from enumerator.render.views.network import basins_json
 from enumerator.render.views.responses import edge_fields
 from enumerator.smt.partition import Piece
 
 _NAMED_PROFILES = 20
+_NAMED_DIGITS = 8
 _OPPONENT_COLUMNS = 12
 
 
@@ -37,6 +39,15 @@ class LabelWriter:
         self.labels, self.namer = labels, phrases.Namer(labels.repeated)
         self.indexed = labels.repeated.states > SMALL_STATES
         """Past the paper's games, cells point into one table of groups, since each holds thousands of profiles."""
+        self.word = equilibrium_word(labels.repeated)
+
+    def notes(self) -> list[Line]:
+        """What the cells leave out, or why none of them has a profile."""
+        repeated = self.labels.repeated
+        if repeated.weak:
+            return ["Regions are open. `absorbing --weak` also lists the profiles that hold only on their boundaries."]
+        cause = "" if self.labels.groups else equivalent_actions(repeated)
+        return [cause] if cause else []
 
     def header_json(self) -> dict[str, Any]:
         return phrases.repeated_json(self.labels.repeated) | {"by": self.labels.by}
@@ -59,7 +70,8 @@ class LabelWriter:
 
     def names(self, label: Label) -> list[str]:
         """The absorbing profiles, or nothing if they are too many to read."""
-        if self.indexed or label.equilibria > _NAMED_PROFILES:
+        digits = max(len(player.representatives) for player in self.labels.repeated.players)
+        if digits > _NAMED_DIGITS or label.equilibria > _NAMED_PROFILES:
             return []
         return list(map(self.name, self.labels.absorbing(label)))
 
@@ -118,11 +130,12 @@ class RegionsView(View[Regions]):
         result = self.result
         cells = result.cells[:limit]
         count = counted(result.count, "region") if result.cells else "undecided regions"
+        notes = [*self._throughout(limit), *self.writer.notes()] if cells else []
         return Document(
             f"{result.repeated.game.name}: {count} by {result.labels.by}",
             phrases.repeated_facts(result.repeated),
             [self._listing(cells), *self._networks(cells)] if cells else [],
-            [*cut_note(result.count, limit, "regions"), *self._throughout(limit), *self._conclusion()],
+            [*cut_note(result.count, limit, "regions"), *notes, *self._conclusion()],
         )
 
     def conditions(self, cell: Region) -> list[Line]:
@@ -153,7 +166,9 @@ class RegionsView(View[Regions]):
             for cell in cells
         ]
         last = "Basins" if self.result.labels.edges else "Profiles"
-        return without_blank_columns(Table(["Region", "Conditions", "Witness", "Absorbing", last], rows))
+        return without_blank_columns(
+            Table(["Region", "Conditions", "Witness", self.writer.word.capitalize(), last], rows)
+        )
 
     def _networks(self, cells: Sequence[Region]) -> list[Table]:
         """For each player, a column for each opponent to whom the best response varies."""
@@ -193,7 +208,7 @@ class RegionsView(View[Regions]):
 
     def _conclusion(self) -> list[Line]:
         if self.result.complete:
-            return ["Complete: z3 proved that the regions are disjoint and leave only boundaries uncovered."]
+            return ["Complete: the regions are proved to be disjoint, and to leave only boundaries uncovered."]
         return [f"Undecided, {reason}. Raise --timeout or --max-time." for reason in self.result.undecided]
 
 
