@@ -16,6 +16,7 @@ from enumerator.budget import Budget
 from enumerator.census.cycles import FamilyCycles, shortest_first
 from enumerator.census.profile_list import Profiles, profiles_at_point
 from enumerator.census.search.board import Board
+from enumerator.census.search.estimates import require_affordable
 from enumerator.census.search.fillings import count_profiles, nth_profile
 from enumerator.census.search.jobs import divide, job_inputs, job_search, run_jobs
 from enumerator.census.search.search import Part, Search, check_searchable
@@ -202,7 +203,7 @@ def _draw_job(inputs: dict[str, Any], budget: Budget) -> list[list[int]]:
 def _point_job(inputs: dict[str, Any], budget: Budget) -> Tally:
     repeated = unpack(inputs)
     search = Search(repeated, repeated.space(budget), inputs.get("symmetric", False))
-    search.require_affordable(_ADVICE)
+    require_affordable(search, _ADVICE)
     return tally(search, {})
 
 

@@ -5,6 +5,7 @@ from math import inf
 from typing import Any, Unpack
 
 from enumerator.budget import Budget, out_of_time
+from enumerator.census.search.estimates import require_affordable
 from enumerator.census.search.search import Part, Search
 from enumerator.errors import Undecided
 from enumerator.parallel.sweep import SweepOptions, Work, sweep
@@ -14,7 +15,7 @@ from enumerator.repeated.serialise import pack, unpack
 def divide(search: Search, advice: str, **options: Unpack[SweepOptions]) -> list[Part] | None:
     """The parts to hand out, or None if the search had better run here in one piece."""
     workers = inf if options.get("scheduler") else search.budget.jobs if search.game else 1
-    parts = search.parts(search.require_affordable(advice, workers))
+    parts = search.parts(require_affordable(search, advice, workers))
     return parts if search.game and (len(parts) > 1 or any(options.values())) else None
 
 

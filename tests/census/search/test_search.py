@@ -135,7 +135,7 @@ def test_extreme_discounts_lose_no_profile(impatience):
 def test_a_search_in_parts_gives_the_same_on_workers_and_resumes(run_json, tmp_path, monkeypatch):
     query = ("sh", "--memory", 2, "--at", "T=3,R=4,P=2,S=0,delta=0.7")
     whole, census = run_json("count", *query), run_json("absorbing", *query, "--symmetric")
-    monkeypatch.setattr(Search, "_estimates", lambda _: [12])
+    monkeypatch.setattr("enumerator.census.search.estimates.estimates", lambda _: [12])
     parted = run_json("count", *query, "--store", tmp_path, "--sample", 20)
     assert {key: parted[key] for key in whole} == whole
     assert run_json("count", *query, "--jobs", 2, "--sample", 20) == parted
@@ -146,7 +146,7 @@ def test_a_search_in_parts_gives_the_same_on_workers_and_resumes(run_json, tmp_p
 
 
 def test_matchings_can_be_shared_out(monkeypatch):
-    monkeypatch.setattr(Search, "_estimates", lambda _: [12])
+    monkeypatch.setattr("enumerator.census.search.estimates.estimates", lambda _: [12])
     assert enumerator.count("bertrand", actions=4, at="delta=0.95").count == 170_267
 
 
