@@ -164,7 +164,7 @@ def test_a_count_that_runs_out_of_time_is_undecided(run):
     [
         ("bertrand --actions 9 --at delta=0.9", ["3.9e154 profiles", "--max-time", "`find`"]),
         (f"pd --memory 5 --at {PD},delta=0.9", ["months or more", "`check`"]),
-        ("horse --at p=3,delta=0.9 --symmetric", ["not symmetric"]),
+        (f"pd --at {PD},delta1=0.9,delta2=0.8 --symmetric", ["not symmetric"]),
         ("bertrand", ["a number for delta"]),
         ("pd --vary delta=0.1:0.9", ["a number for T, R, P, S"]),
         ("bertrand --vary delta=0:1", ["0 < delta < 1"]),

@@ -132,7 +132,7 @@ def test_the_limit_stops_the_search_at_the_same_profiles_every_time(run_json):
         (f"pd --at {PD},delta=0.9 --play CX", ["Unknown action of player 2"]),
         (f"pd --at {PD},delta=0.9 --recovers", ["--play"]),
         (f"pd --at {PD},delta=0.9 --limit 0", ["--limit"]),
-        ("horse --at p=3,delta=0.9 --symmetric", ["not symmetric"]),
+        (f"pd --at {PD},delta1=0.9,delta2=0.8 --symmetric", ["not symmetric"]),
         ("bertrand --actions 30 --at delta=0.9", ["810,000", "`check`"]),
     ],
 )
