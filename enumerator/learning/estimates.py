@@ -1,7 +1,7 @@
 """Estimates from independent runs, with 95% confidence intervals."""
 
 from collections.abc import Sequence
-from math import fsum, sqrt
+from math import fsum, inf, sqrt
 from statistics import NormalDist
 from typing import NamedTuple
 
@@ -32,7 +32,7 @@ def share(hits: int, total: int) -> Share:
     return Share(hits, hits / total, (low if hits else 0.0, high if hits < total else 1.0))
 
 
-def mean(values: Sequence[float], least: float, most: float) -> Mean:
+def mean(values: Sequence[float], least: float = -inf, most: float = inf) -> Mean:
     """The interval is cut to the values that are possible, from `least` to `most`."""
     from scipy.special import stdtrit
 

@@ -9,47 +9,23 @@ from itertools import islice
 from typing import Any, NamedTuple, Unpack
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from enumerator.budget import Budget
 from enumerator.game.game import Game
-from enumerator.game.sources.pricing import profit_gain, profit_scale
+from enumerator.game.sources.pricing import profit_scale
+from enumerator.learning import summaries
+from enumerator.learning.arena import Arena
 from enumerator.learning.estimates import Mean, Share, mean, share
 from enumerator.learning.jobs import Plan, basin_job, chunk_jobs, work
 from enumerator.learning.records import Floats
-from enumerator.learning.theory import Prediction, has_basins, read_prediction
+from enumerator.learning.runs import Run, read_runs
+from enumerator.learning.theory import Prediction, follows_best_responses, has_basins, read_prediction
 from enumerator.parallel.sweep import SweepOptions, sweep
-from enumerator.repeated.cycles import Cycle, make_cycle, walk
-from enumerator.repeated.game import RepeatedGame
-from enumerator.repeated.profiles import write_profiles
+from enumerator.repeated.cycles import Cycle
+from enumerator.repeated.punishment import Forced
 from enumerator.repeated.verdicts import NOTIONS
 
 GAIN_STEP = Fraction(1, 10)
-
-
-@dataclass(frozen=True, eq=False)
-class Run:
-    number: int
-    """From 1. With the seed it decides the run."""
-    initial: tuple[str, ...]
-    strategies: tuple[str, ...]
-    state: int
-    """The last one, in player 1's view."""
-    steps: int
-    settled: bool
-    absorbing: bool
-    nash_on_path: bool
-    one_shot_on_path: bool
-    cycle: tuple[int, ...]
-    """The outcomes that the final strategies repeat, from `state` and without exploration."""
-    shares: Floats
-    """Of each outcome, over the whole run."""
-    responded: tuple[bool, ...] | None = None
-    """For each player, whether the first batch gave the exact best response at the run's own ε."""
-    trace: Floats | None = None
-    """Memoryless Boltzmann learners' probabilities over time. Past the first runs, only the first and last rows."""
-    q_tables: tuple[Floats, ...] | None = None
-    """For each player, `[state, action]` in the player's own view, as `check` reads it."""
 
 
 class Ending(NamedTuple):
@@ -78,10 +54,12 @@ class Experiment:
     details: tuple[Run, ...]
     """The runs that finished. Everything below is about these."""
     basins: Prediction | None
-    """At the ε that the learners keep, if they are ε-greedy."""
+    """At the learners' own ε. Both are None unless they predict these learners, and are cheap."""
     greedy_basins: Prediction | None
     """At ε = 0."""
     undecided: tuple[str, ...]
+    forced: Forced | None = None
+    """The deviation that `impulse` follows."""
 
     @property
     def complete(self) -> bool:
@@ -96,17 +74,8 @@ class Experiment:
         return sum(run.steps for run in self.details)
 
     @property
-    def follows_best_responses(self) -> bool:
-        """Whether large batches make the runs simultaneous best responses from uniformly random strategies."""
-        settings = self.plan.settings
-        random_start = self.plan.start is None and settings.init != "uniform"
-        return settings.algorithm == "batch" and settings.alpha == 1 and random_start
-
-    @property
     def predictions(self) -> list[Prediction]:
-        """`basins` and `greedy_basins`, once if they are the same, and only if they predict these learners."""
-        if not self.follows_best_responses:
-            return []
+        """`basins` and `greedy_basins`, once if they are the same."""
         return list({found.epsilon: found for found in (self.basins, self.greedy_basins) if found}.values())
 
     @cached_property
@@ -137,17 +106,17 @@ class Experiment:
         """The runs by the cycle that they end up playing, the most frequent first."""
         groups = defaultdict(list)
         for run in self.details:
-            groups[make_cycle(self.plan.repeated, run.cycle).outcomes].append(run)
-        found = [(make_cycle(self.plan.repeated, o), share(len(runs), self.runs), runs) for o, runs in groups.items()]
+            groups[run.final.cycle].append(run)
+        found = [(cycle, share(len(runs), self.runs), runs) for cycle, runs in groups.items()]
         return sorted(found, key=lambda group: (-group[1].runs, group[0].outcomes))
 
     @cached_property
     def by_profit_gain(self) -> dict[Fraction, list[Run]]:
         """In a pricing game, the runs by their final Δ, rounded down to a multiple of `GAIN_STEP`. Highest first."""
         groups: dict[Fraction, list[Run]] = defaultdict(list)
-        for cycle, _, runs in self.cycles:
-            if cycle.profit_gain is not None:
-                groups[cycle.profit_gain // GAIN_STEP * GAIN_STEP] += runs
+        for run in self.details:
+            if run.profit_gain is not None:
+                groups[run.profit_gain // GAIN_STEP * GAIN_STEP].append(run)
         return dict(sorted(groups.items(), reverse=True))
 
     @cached_property
@@ -164,36 +133,54 @@ class Experiment:
         return self._share([all(run.responded) for run in self.details if run.responded])
 
     @cached_property
+    def cycle_lengths(self) -> list[summaries.LengthClass]:
+        """Table I of Calvano et al. (2020)."""
+        return summaries.by_cycle_length(self.plan.repeated.game, self.details)
+
+    @cached_property
+    def impulse(self) -> summaries.Impulse | None:
+        return summaries.impulse(self.plan.repeated.game, self.details, self.forced) if self.forced else None
+
+    @cached_property
+    def curve(self) -> list[summaries.Window] | None:
+        return summaries.curve(self.plan, self.details)
+
+    @cached_property
     def final(self) -> Performance | None:
-        """On the cycle that each run's final strategies play."""
-        width = self.plan.repeated.environment.width
-        return self._performance([np.bincount(run.cycle, minlength=width) / len(run.cycle) for run in self.details])
+        """In the play that each run's final strategies lead to."""
+        return self._performance(np.array([(run.final.cooperation, *run.payoffs) for run in self.details], dtype=float))
 
     @cached_property
     def learning(self) -> Performance | None:
         """Over all steps, exploration included."""
-        return self._performance([run.shares for run in self.details])
+        totals = np.array([run.shares @ self._measures for run in self.details]).reshape(-1, self._measures.shape[1])
+        rounds = totals[:, :1]
+        return self._performance(totals[:, 1:] / np.where(rounds, rounds, 1))
 
     @staticmethod
     def _share(flags: Sequence[bool]) -> Share | None:
         return share(sum(flags), len(flags)) if flags else None
 
-    def _performance(self, rows: Sequence[Floats]) -> Performance | None:
-        if not rows:
+    @cached_property
+    def _measures(self) -> Floats:
+        """For each kind of round: whether it ends, whether all cooperate, and the payoffs."""
+        arena = Arena(self.plan.repeated, self.plan.discounts, self.plan.lotteries)
+        kinds = zip(arena.rounds, arena.cooperative, strict=True)
+        return np.array([(played.ends, cooperative, *played.payoffs) for played, cooperative in kinds])
+
+    def _performance(self, rows: Floats) -> Performance | None:
+        """Each run's row has its cooperation, and then its payoffs."""
+        if not len(rows):
             return None
-        repeated, shares = self.plan.repeated, np.array(rows)
-        game, cooperation, gain = repeated.game, None, None
+        repeated, possible, gain = self.plan.repeated, self._measures[:, 2:], None
 
-        def average(by_outcome: ArrayLike) -> Mean:
-            values = np.array(by_outcome, dtype=float)
-            return mean((shares * values).sum(axis=1).tolist(), float(values.min()), float(values.max()))
+        def average(values: Floats, limits: Floats) -> Mean:
+            return mean(values.tolist(), float(limits.min()), float(limits.max()))
 
-        payoffs = game.numeric_payoffs("Learning")
-        if repeated.cooperate is not None:
-            cooperation = average([outcome == repeated.cooperate for outcome in game.outcomes])
-        if profit_scale(game):
-            gain = average(np.array([profit_gain(game, row) for row in payoffs]))
-        return Performance(cooperation, tuple(map(average, np.array(payoffs).T)), gain)
+        cooperation = None if repeated.cooperate is None else mean(rows[:, 0].tolist(), 0.0, 1.0)
+        if profit_scale(repeated.game):
+            gain = average(*(summaries.profit_gains(repeated.game, payoffs) for payoffs in (rows[:, 1:], possible)))
+        return Performance(cooperation, tuple(map(average, rows[:, 1:].T, possible.T)), gain)
 
 
 @dataclass(frozen=True, eq=False)
@@ -201,6 +188,8 @@ class Grid:
     points: tuple[Experiment, ...]
     game: Game
     """With the varied parameters free."""
+    regenerated: bool = False
+    """Whether the grid varies what a generated game is made from, so that `game` has the payoffs of no point."""
 
     @property
     def complete(self) -> bool:
@@ -215,7 +204,9 @@ class Grid:
         return sum(point.steps for point in self.points)
 
 
-def conduct(plans: Sequence[Plan], budget: Budget, **options: Unpack[SweepOptions]) -> tuple[Experiment, ...]:
+def conduct(
+    plans: Sequence[Plan], budget: Budget, forced: Forced | None = None, **options: Unpack[SweepOptions]
+) -> tuple[Experiment, ...]:
     """All the points share one sweep, so that workers stay busy from one to the next."""
     rates, chunks = list(map(_basin_rates, plans)), list(map(chunk_jobs, plans))
     jobs = [
@@ -225,40 +216,21 @@ def conduct(plans: Sequence[Plan], budget: Budget, **options: Unpack[SweepOption
     ]
     results = iter(sweep("Learning", work, jobs, budget, **options))
     return tuple(
-        _gather(plan, {epsilon: next(results) for epsilon in epsilons}, list(islice(results, len(runs))))
+        _gather(plan, {epsilon: next(results) for epsilon in epsilons}, list(islice(results, len(runs))), forced)
         for plan, epsilons, runs in zip(plans, rates, chunks, strict=True)
     )
 
 
 def _basin_rates(plan: Plan) -> list[Fraction]:
-    return sorted({Fraction(0), plan.settings.lasting_epsilon}) if has_basins(plan.repeated) else []
+    wanted = follows_best_responses(plan.learners, plan.start) and has_basins(plan.repeated, plan.learners)
+    return sorted({Fraction(0), plan.settings.epsilon}) if wanted else []
 
 
-def _gather(plan: Plan, basins: dict[Fraction, Any], chunks: list[Any]) -> Experiment:
+def _gather(plan: Plan, basins: dict[Fraction, Any], chunks: list[Any], forced: Forced | None) -> Experiment:
     predictions = {epsilon: read_prediction(epsilon, found) for epsilon, found in basins.items() if found}
-    runs = [run for chunk in chunks if chunk for run in _read_runs(plan.repeated, chunk)]
+    runs = read_runs(plan.repeated, [record for chunk in chunks if chunk for record in chunk], forced)
     undecided = [f"the basins at epsilon = {epsilon}" for epsilon in basins if epsilon not in predictions]
     if len(runs) < plan.runs:
         undecided.append(f"{plan.runs - len(runs):,} of {plan.runs:,} runs")
-    own = None if plan.settings.algorithm == "boltzmann" else predictions.get(plan.settings.lasting_epsilon)
-    return Experiment(plan, tuple(runs), own, predictions.get(Fraction(0)), tuple(undecided))
-
-
-def _read_runs(repeated: RepeatedGame, records: list[dict[str, Any]]) -> list[Run]:
-    initial, final = (write_profiles(repeated, np.array([r[key] for r in records])) for key in ("initial", "play"))
-    runs = []
-    for record, first, last in zip(records, initial, final, strict=True):
-        states, entry = walk(repeated, record["play"], record["state"])
-        runs.append(
-            Run(
-                **{key: record[key] for key in ("number", "state", "steps", "settled", *NOTIONS)},
-                initial=first,
-                strategies=last,
-                cycle=tuple(record["play"][state] for state in states[entry:]),
-                shares=np.array(record["shares"]),
-                responded=tuple(record.get("responded", ())) or None,
-                trace=np.array(record["trace"]) if "trace" in record else None,
-                q_tables=tuple(map(np.array, record.get("q_tables", ()))) or None,
-            )
-        )
-    return runs
+    own, greedy = predictions.get(plan.settings.epsilon), predictions.get(Fraction(0))
+    return Experiment(plan, tuple(runs), own, greedy, tuple(undecided), forced)

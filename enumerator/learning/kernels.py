@@ -1,7 +1,7 @@
-"""The compiled inner loops. Each advances a `Session` in place, so Python regains control between slices of steps.
+"""The compiled inner loop. It advances a `Session` in place, so Python regains control between slices of steps.
 
-Indices are unsigned, which spares numba's test for negative ones, and `shape` is a tuple, so loops over the players
-unroll. Compiled code stays in this one file because numba's cache notices no change in another.
+Indices are unsigned, which spares numba's test for negative ones. Compiled code stays in this one file because
+numba's cache notices no change in another.
 """
 
 from collections.abc import Callable
@@ -10,13 +10,14 @@ from typing import Any, TypeVar, cast
 import numpy as np
 from numba import njit
 
-from enumerator.learning.records import Records, Session
+from enumerator.learning.records import Floats, Session
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 _Index: Any = np.uint64
 
 _HALF, _LOW_HALF = _Index(32), _Index(2**32 - 1)
 _NEGLIGIBLE = 1e-30  # keeps a decaying ε clear of subnormal floats, which are slow
+_ONE = _Index(1)
 _CEILINGS = np.array([np.inf, -np.inf])
 
 
@@ -42,118 +43,236 @@ def _draw(random: Any) -> Any:
     return bits, (b ^ (b >> _Index(11)), c + (c << _Index(3)), rotated + bits, counter + _Index(1))
 
 
+@_compiled
+def _uniform(bits: Any) -> Any:
+    """In [0, 1)."""
+    return np.int64(bits >> _Index(11)) * 2.0**-53
+
+
+@_compiled
+def _below(count: Any, bits: Any) -> Any:
+    """A whole number below `count`, from the low half of the bits."""
+    return (bits & _LOW_HALF) * _Index(count) >> _HALF
+
+
+@_compiled
+def threshold(chance: float) -> Any:
+    """The high half of the bits lies below this with that chance."""
+    return _Index(np.int64(chance * 2.0**32))
+
+
 @_inlined
-def _rank(row: Any, cells: Records, count: int) -> None:
-    greedy, best, rival = 0, cells[row.first].q, -np.inf
-    for action in range(1, count):
-        value = cells[_Index(row.first + action)].q
+def _rank(row: Any, q: Floats) -> None:
+    greedy, best, rival = 0, q[row.first], -np.inf
+    for action in range(1, row.actions):
+        value = q[_Index(row.first + action)]
         rival = max(rival, min(value, best))
         greedy = action if value > best else greedy
         best = max(best, value)
     row.greedy, row.best, row.rival = greedy, best, rival
 
 
-@_compiled
-def epsilon_greedy(
-    session: Session, steps: int, epsilon: float, cooling: float, alpha: float | None, sarsa: bool | None
-) -> int:
-    """Returns the number of the last step that changed a strategy, or 0. Each step multiplies ε by `cooling`.
+@_inlined
+def _any_tied(row: Any, q: Floats, best: float, bits: Any) -> Any:
+    """One of the actions that are worth `best`, drawn uniformly."""
+    tied = 0
+    for action in range(row.actions):
+        tied += q[_Index(row.first + action)] == best
+    left, chosen = np.int64(_below(tied, bits)), 0
+    for action in range(row.actions):
+        left -= q[_Index(row.first + action)] == best
+        chosen += left >= 0
+    return _Index(chosen)
 
-    Without `alpha` this is part of a batch: the step size is 1/n, and the strategies stay as they are.
-    `sarsa` is True or None, because numba compiles a test for None away.
+
+@_inlined
+def _softmax_choice(learner: Any, row: Any, q: Floats, weights: Floats, bits: Any) -> Any:
+    """In proportion to exp(τQ). An action of probability x learns at the rate min(α/x, `fastest`)."""
+    total = 0.0
+    for action in range(row.actions):
+        gap = q[_Index(row.first + action)] - row.best
+        weights[action] = np.exp(learner.tau * gap) if gap else 1.0
+        total += weights[action]
+    left, chosen = _uniform(bits) * total, _Index(0)
+    for action in range(row.actions - 1):
+        left -= weights[action]
+        chosen += _Index(left >= 0)
+    learner.rate = min(learner.alpha * total / weights[chosen], learner.fastest)
+    return chosen
+
+
+@_inlined
+def _drawn_branch(lottery: Any, bounds: Floats, luck: float) -> Any:
+    branch = _Index(lottery.first)
+    for earlier in range(lottery.branches - 1):
+        branch += _Index(luck >= bounds[_Index(lottery.first + earlier)])
+    return branch
+
+
+@_inlined
+def _exploring_value(learner: Any, row: Any, q: Floats) -> Any:
+    total, epsilon = 0.0, learner.epsilon * learner.expects
+    for action in range(row.actions):
+        total += q[_Index(row.first + action)]
+    return (1 - epsilon) * row.best + epsilon / row.actions * total
+
+
+@_compiled
+def _learn_every_action(session: Session, player: int, last: Any, outcome: Any, luck: float, targets: Floats) -> None:
+    """Each action moves towards what it would have earned against the same actions of the others, and the same luck.
+
+    Without a rate, the step size is 1/n.
     """
-    shape, discount, remembers, rows, cells, moves, position = session
-    state, random, changed = position[0], (position[1], position[2], position[3], position[4]), 0
+    rows, q, branches, count = session.rows, session.q, session.branches, len(session.players)
+    learner = session.learners[player]
+    row, stride = rows[learner.row], 1
+    for later in range(player + 1, count):
+        stride *= rows[session.learners[later].row].actions
+    lowest = np.int64(branches[last].outcomes + outcome) - np.int64(learner.action) * stride
+    for action in range(row.actions):
+        drawn = _drawn_branch(session.lotteries[lowest + action * stride], session.bounds, luck)
+        branch = branches[np.int64(drawn) * count + player]
+        ahead = rows[branch.row]
+        onward = _exploring_value(learner, ahead, q) if learner.expects else ahead.best
+        targets[action] = branch.payoff + branch.discount * onward
+    for action in range(row.actions):
+        cell = row.first + action
+        session.visits[cell] += 1
+        rate = learner.rate or 1 / session.visits[cell]
+        q[cell] = (1 - rate) * q[cell] + rate * targets[action]
+
+
+@_compiled
+def advance(
+    session: Session,
+    steps: int,
+    softmax: bool | None,
+    batch: bool | None,
+    cooling: bool | None,
+    sarsa: bool | None,
+    waits: bool | None,
+    chance: bool | None,
+    extras: bool | None,
+) -> int:
+    """Returns the number of the last step that changed a strategy, or 0. The flags are the run's `Features`."""
+    players, learners, rows, q, branches, position, lotteries, bounds, visits, _, _ = session
+    last, random, changed = position[0], (position[1], position[2], position[3], position[4]), 0
+    scratch = np.empty(max(players))
     for step in range(steps):
-        threshold, outcome = _Index(np.int64(epsilon * 2.0**32)), _Index(0)
-        for player in range(len(shape)):
-            # Half of the bits decide whether to explore, and the others pick the action. Masks and the table of
-            # ceilings stand in for branches that no processor could predict.
+        outcome = _Index(0)
+        for player in range(len(players)):
+            learner, place = learners[player], branches[last + _Index(player)].row
+            row = rows[place]
+            if waits is not None and not row.actions:
+                continue
             bits, random = _draw(random)
-            explores = ((bits >> _HALF) - threshold) >> _HALF
-            drawn = (bits & _LOW_HALF) * _Index(shape[player]) >> _HALF
-            intended = _Index(rows[state + _Index(player)].acting)
-            outcome = outcome * _Index(shape[player]) + (intended ^ ((intended ^ drawn) & explores))
-        outcome *= _Index(len(shape))
-        following = rows[state].shifted + outcome * remembers
-        for player in range(len(shape)):
-            row, ahead = rows[state + _Index(player)], rows[following + _Index(player)]
-            move = moves[outcome + _Index(player)]
-            cell, onward = cells[row.first + move.action], ahead.best
-            if sarsa is not None:
-                total = 0.0
-                for action in range(shape[player]):
-                    total += cells[_Index(ahead.first + action)].q
-                onward = (1 - epsilon) * onward + epsilon / shape[player] * total
-            if alpha is None:
-                cell.visits += 1
-                rate = 1 / cell.visits
+            if softmax is not None:
+                action = _softmax_choice(learner, row, q, scratch, bits)
             else:
-                rate = alpha
-            cell.q = value = (1 - rate) * cell.q + rate * (move.payoff + discount * onward)
-            row.best = cells[_Index(row.first) + row.greedy].q
-            row.rival = max(row.rival, min(value, _CEILINGS[_Index(move.action == row.greedy)]))
+                action = _Index(row.acting)
+                if extras is not None and batch is None and row.rival >= row.best and learner.random_ties:
+                    more, random = _draw(random)
+                    action = _any_tied(row, q, row.best, more)
+                # Half of the bits decide whether to explore, and the others pick the action. Masks and the table of
+                # ceilings stand in for branches that no processor could predict.
+                explores = ((bits >> _HALF) - learner.threshold) >> _HALF
+                action ^= (action ^ _below(row.actions, bits)) & explores
+            learner.row, learner.action = place, action
+            if waits is not None:
+                learner.earned, learner.weight = 0.0, 1.0
+            if extras is not None and learner.error and row.actions > 1:
+                bits, random = _draw(random)
+                if bits >> _HALF < threshold(learner.error):
+                    action = (action + _ONE + _below(row.actions - 1, bits)) % _Index(row.actions)
+            outcome = outcome * _Index(row.actions) + action
+
+        drawn, luck = branches[last].outcomes + outcome, 0.0
+        if chance is not None:
+            bits, random = _draw(random)
+            luck = _uniform(bits)
+            drawn = _drawn_branch(lotteries[drawn], bounds, luck)
+        drawn *= _Index(len(players))
+
+        for player in range(len(players)):
+            learner, branch = learners[player], branches[drawn + _Index(player)]
+            ahead, earned, weight = rows[branch.row], branch.payoff, branch.discount
+            if waits is not None:
+                earned, weight = learner.earned + learner.weight * earned, learner.weight * weight
+                learner.earned, learner.weight = earned, weight
+                if not ahead.actions:
+                    continue
+            row, action = rows[learner.row], learner.action
+            if extras is not None and learner.synchronous:
+                _learn_every_action(session, player, last, outcome, luck, scratch)
+                row.rival = np.inf
+            else:
+                cell, rate = _Index(row.first) + action, learner.rate
+                if batch is not None:
+                    visits[cell] += 1
+                    rate = 1 / visits[cell]
+                onward = ahead.best if sarsa is None else _exploring_value(learner, ahead, q)
+                q[cell] = value = (1 - rate) * q[cell] + rate * (earned + weight * onward)
+                row.best = q[_Index(row.first) + row.greedy]
+                row.rival = max(row.rival, min(value, _CEILINGS[_Index(action == row.greedy)]))
             if row.rival >= row.best:
-                _rank(row, cells, shape[player])
-                if alpha is not None and row.acting != row.greedy:
+                _rank(row, q)
+                if batch is None and row.acting != row.greedy:
                     row.acting, changed = row.greedy, step + 1
-        moves[outcome].played += _Index(1)
-        state, epsilon = following, max(epsilon * cooling, _NEGLIGIBLE)
-    position[0] = state
+
+        if cooling is not None:
+            for player in range(len(players)):
+                learner = learners[player]
+                learner.epsilon = epsilon = max(learner.epsilon * learner.cooling, _NEGLIGIBLE)
+                learner.threshold = threshold(epsilon)
+        branches[drawn].played += _ONE
+        last = drawn
+    position[0] = last
     position[1], position[2], position[3], position[4] = random
     return changed
 
 
 @_compiled
 def batches(
-    session: Session, done: int, until: int, batch: int, epsilon: float, alpha: float, sarsa: bool | None
+    session: Session,
+    done: int,
+    until: int,
+    size: int,
+    sarsa: bool | None,
+    waits: bool | None,
+    chance: bool | None,
+    extras: bool | None,
 ) -> None:
-    """The steps from `done` to `until`. After each `batch` of them, the acting table moves to the learning one."""
+    """The steps from `done` to `until`, in batches of this size."""
     while done < until:
-        steps = min(until - done, batch - done % batch)
-        epsilon_greedy(session, steps, epsilon, 1.0, None, sarsa)
+        steps = min(until - done, size - done % size)
+        advance(session, steps, None, True, None, sarsa, waits, chance, extras)
         done += steps
-        if done % batch:
-            continue
-        for index in range(len(session.rows)):
-            row, best = session.rows[index], -np.inf
-            row.previous = row.acting
-            for action in range(session.shape[index % len(session.shape)]):
-                cell = session.cells[row.first + action]
-                cell.visits, cell.acting_q = 0, (1 - alpha) * cell.acting_q + alpha * cell.q
-                if cell.acting_q > best:
-                    row.acting, best = action, cell.acting_q
+        if not done % size:
+            _end_batch(session)
 
 
 @_compiled
-def softmax(session: Session, steps: int, tau: float, alpha: float, fastest: float) -> None:
-    """Play in proportion to exp(τQ). An action of probability x learns at the rate min(α/x, `fastest`)."""
-    shape, discount, remembers, rows, cells, moves, position = session
-    state, random = position[0], (position[1], position[2], position[3], position[4])
-    weights, rates = np.empty(max(shape)), np.empty(len(shape))
-    for _ in range(steps):
-        outcome = _Index(0)
-        for player in range(len(shape)):
-            row, total = rows[state + _Index(player)], 0.0
-            for action in range(shape[player]):
-                gap = cells[_Index(row.first + action)].q - row.best
-                weights[action] = np.exp(tau * gap) if gap else 1.0
-                total += weights[action]
+def _end_batch(session: Session) -> None:
+    """Each acting table moves towards the learning one, unless inertia holds it."""
+    position, acting_q = session.position, session.acting_q
+    random = (position[1], position[2], position[3], position[4])
+    session.visits[:] = 0
+    for learner in session.learners:
+        inert = False
+        if learner.inertia:
             bits, random = _draw(random)
-            left, chosen = np.int64(bits >> _Index(11)) * 2.0**-53 * total, _Index(0)
-            for action in range(shape[player] - 1):
-                left -= weights[action]
-                chosen += _Index(left >= 0)
-            rates[player] = min(alpha * total / weights[chosen], fastest)
-            outcome = outcome * _Index(shape[player]) + chosen
-        outcome *= _Index(len(shape))
-        following = rows[state].shifted + outcome * remembers
-        for player in range(len(shape)):
-            row, move, rate = rows[state + _Index(player)], moves[outcome + _Index(player)], rates[player]
-            cell, onward = cells[row.first + move.action], rows[following + _Index(player)].best
-            cell.q = (1 - rate) * cell.q + rate * (move.payoff + discount * onward)
-            _rank(row, cells, shape[player])
-        moves[outcome].played += _Index(1)
-        state = following
-    position[0] = state
+            inert = _uniform(bits) < learner.inertia
+        for place in range(learner.rows[0], learner.rows[1]):
+            row, best = session.rows[place], -np.inf
+            session.previous[place] = row.acting
+            if inert:
+                continue
+            for action in range(row.actions):
+                cell = row.first + action
+                acting_q[cell] = (1 - learner.alpha) * acting_q[cell] + learner.alpha * session.q[cell]
+                if acting_q[cell] > best:
+                    row.acting, best = action, acting_q[cell]
+            if learner.random_ties:
+                bits, random = _draw(random)
+                row.acting = _any_tied(row, acting_q, best, bits)
     position[1], position[2], position[3], position[4] = random

@@ -1,5 +1,6 @@
 """What the best-response dynamics predict, to set beside the learners."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from math import prod
@@ -9,6 +10,7 @@ import numpy as np
 
 from enumerator import limits
 from enumerator.budget import Budget
+from enumerator.learning.settings import Settings
 from enumerator.networks.basins import basins
 from enumerator.networks.policy_iteration import Responder
 from enumerator.networks.response_map import response_map, strategy_counts
@@ -16,6 +18,7 @@ from enumerator.repeated.environment import Flags
 from enumerator.repeated.game import Integers, RepeatedGame
 
 BASIN_OPPONENTS = 100_000  # about a second's work; `network` goes further
+BASIN_OUTCOMES = 1_024  # each opponent costs a dense solve, with a row for each joint action
 AGREEMENT_STATES = 256  # each run costs a few dense solves of up to this size
 
 
@@ -39,19 +42,33 @@ class Prediction:
         return self.absorbing.get(strategies) or self.weak.get(strategies, Fraction(0))
 
 
-def has_responses(repeated: RepeatedGame) -> bool:
+def follows_best_responses(learners: Sequence[Settings], start: Sequence[int] | None) -> bool:
+    """Whether large batches make the runs simultaneous best responses from uniformly random strategies."""
+    return start is None and all(
+        (settings.algorithm, settings.alpha, settings.inertia, settings.ties) == ("batch", 1, 0, "first")
+        and settings.init not in ("uniform", "saved")
+        for settings in learners
+    )
+
+
+def has_responses(repeated: RepeatedGame, learners: Sequence[Settings]) -> bool:
+    """Whether there is a network of best responses for these learners, and one response is cheap."""
     shape = repeated.game.shape
     return (
         len(shape) > 1
+        and not repeated.extensions
+        and len({(settings.lasting_epsilon, settings.learner) for settings in learners}) == 1
         and repeated.states <= AGREEMENT_STATES
         and repeated.environment.width // min(shape) <= limits.JOINT_ACTIONS
     )
 
 
-def has_basins(repeated: RepeatedGame) -> bool:
+def has_basins(repeated: RepeatedGame, learners: Sequence[Settings]) -> bool:
+    if not has_responses(repeated, learners) or repeated.environment.width > BASIN_OUTCOMES:
+        return False
     counts = strategy_counts(repeated)
     walkable = len(counts) == 2 or prod(counts) <= limits.WALKED_PROFILES
-    return has_responses(repeated) and walkable and prod(counts) // min(counts) <= BASIN_OPPONENTS
+    return walkable and prod(counts) // min(counts) <= BASIN_OPPONENTS
 
 
 def exact_basins(repeated: RepeatedGame, budget: Budget) -> dict[str, Any]:

@@ -116,11 +116,7 @@ def test_a_file_is_written_with_every_standard_stream_closed(tmp_path):
 @pytest.mark.parametrize(
     ("words", "message"),
     [
-        (
-            f"learn pd --at {POINT} --alpha 0.15 --alpha 0.05",
-            "--alpha takes one value, but is given both 0.15 and 0.05",
-        ),
-        (f"learn pd --at {POINT} --decay 1e-5 --beta=1e-6", "--decay takes one value"),
+        (f"learn pd --at {POINT} --batch 100 --batch 50", "--batch takes one value, but is given both 100 and 50"),
         ("absorbing pd --memory 1 --memory 0", "--memory takes one value"),
         ("absorbing pd --regions --no-regions", "--regions and --no-regions are both given"),
         ("games -oa.json --output b.json", "--output takes one value"),

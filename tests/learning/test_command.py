@@ -111,7 +111,7 @@ def test_a_second_process_takes_the_compiled_code_from_the_cache(run):
         ("--decay 0.1", "--algorithm online"),
         ("--algorithm boltzmann", "need a number for tau"),
         ("--algorithm boltzmann --tau 1 --learner sarsa", "batch and online"),
-        ("--algorithm online --from grim", "--algorithm batch"),
+        ("--algorithm boltzmann --tau 1 --from grim", "--algorithm batch or online"),
         ("--from grimm", "Did you mean 'grim'"),
         ("--vary delta=0.1:0.9", "--vary cannot vary it"),
         ("--vary alhpa=0.1:0.9", "Did you mean 'alpha'"),

@@ -70,7 +70,7 @@ def test_calvanos_experiment_gives_high_profits_without_equilibrium():
     result = learn("calvano", algorithm="online", runs=12)
     settings = result.plan.settings
     assert (settings.alpha, settings.decay, settings.stable, settings.init) == (0.15, 4e-6, 100_000, "uniform")
-    assert result.plan.discount == Fraction(19, 20)
+    assert result.plan.discounts == [Fraction(19, 20)] * 2
     assert result.unsettled.runs == result.verdicts["absorbing"].runs == result.verdicts["nash_on_path"].runs == 0
     assert consistent(result.verdicts["one_shot_on_path"].runs, 12, 33 / 60)
     assert 0.7 < result.final.profit_gain.mean < 0.95

@@ -9,13 +9,13 @@ POINT = "T=1.5,R=1,P=0,S=-0.2,delta=0.9"
 
 
 def legend(figure):
-    return " ".join(text.get_text() for text in figure.legends[0].get_texts())
+    return " ".join(text.get_text() for text in (figure.subfigs or [figure])[0].legends[0].get_texts())
 
 
 def test_the_figure_shows_the_shares_of_the_table_whether_or_not_runs_settled():
     result = enumerator.learn("pd", at=POINT, algorithm="online", epsilon=0.01, steps=10**4, runs=20)
     assert result.unsettled.runs > 0
-    (axes,) = learning_figure(result).axes
+    axes, _curve = learning_figure(result).axes
     widths = [bar.get_width() for bar in axes.containers[1]]
     assert widths[:12] == [outcome.share for outcome in result.outcomes[:12]]
     assert sum(widths) == pytest.approx(1)

@@ -43,6 +43,12 @@ GENERATED = {
 }
 
 
+def generator_parameters(source: object) -> tuple[str, ...]:
+    """The names that make the game anew, if `source` names a generated one."""
+    generator = GENERATED.get(source.strip().lower()) if isinstance(source, str) else None
+    return generator.parameters if generator else ()
+
+
 def generate(name: str, sizes: Mapping[str, int], parameters: Mapping[str, Fraction]) -> Game:
     """`name` need not be a generated game's, for the error's sake."""
     for option in sizes:

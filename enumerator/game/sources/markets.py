@@ -7,11 +7,13 @@ from fractions import Fraction
 from functools import cache
 from itertools import product
 from statistics import mean
+from typing import Literal
 
 from enumerator.algebra.polynomials import constant, make_ring
 from enumerator.errors import InputError
 from enumerator.game.build import check_shape, distinct, make_game
 from enumerator.game.game import RATES, Game, Outcome
+from enumerator.game.sources.pricing import Scale, ScaledLabels
 from enumerator.game.states import Branch, Lottery, StochasticGame, Table
 
 # Calvano, Calzolari, Denicolò and Pastorello (2020): a, with a₀ = 0.
@@ -22,28 +24,39 @@ _SETTLED = Decimal("1e-22")
 # The same authors (2021): the demand's intercept, and the least and greatest output.
 _INTERCEPT, _LEAST_OUTPUT, _GREATEST_OUTPUT = 300, 70, 105
 
+Paper = Literal["calvano", "klein", "cournot"]
+_TITLES: dict[Paper, str] = {"calvano": "Calvano's", "klein": "Klein's duopoly", "cournot": "Cournot duopoly"}
+
+
+def paper_of(game: Game) -> Paper | None:
+    """The built-in game that this is, if it comes from a paper with an experiment."""
+    return next((paper for paper, title in _TITLES.items() if game.pricing and game.name.startswith(title)), None)
+
 
 def bertrand(actions: int = 3, players: int = 2) -> Game:
     _check_actions(actions, players)
     prices = range(1, actions + 1)
-    return _market(
+    game = _market(
         f"Bertrand {_kind(players)} with {actions} prices",
         "Prices 1 to K (--actions); the lower price p earns p(2K − p), and a tie splits it",
         [list(map(str, prices))] * players,
         _to_the_cheapest([Fraction(price * (2 * actions - price)) for price in prices]),
     )
+    scale = Scale("price", tuple(map(float, prices)), nash=1, monopoly=actions)
+    return replace(game, actions=(ScaledLabels(game.actions[0], scale),) * players)
 
 
 def klein(actions: int = 7) -> Game:
     _check_actions(actions, 2)
     prices = [Fraction(step, actions - 1) for step in range(actions)]
     game = _market(
-        f"Klein's duopoly with {actions} prices",
+        f"{_TITLES['klein']} with {actions} prices",
         "K prices (--actions) from 0 to 1, set in turn; the lower price p earns p(1 − p), and a tie splits it",
         [[f"{float(price):.3g}" for price in prices]] * 2,
         _to_the_cheapest([price * (1 - price) for price in prices]),
     )
-    return replace(game, turns=True)
+    scale = Scale("price", tuple(map(float, prices)), nash=0, monopoly=0.5)
+    return replace(game, actions=(ScaledLabels(game.actions[0], scale),) * 2, turns=True)
 
 
 def calvano(
@@ -69,12 +82,17 @@ def calvano(
             low, width = competitive - margin * span, (1 + 2 * margin) * span
             grids.append([low + width * step / (actions - 1) for step in range(actions)])
         game = _market(
-            f"Calvano's {_kind(players)} with {actions} prices",
+            f"{_TITLES['calvano']} {_kind(players)} with {actions} prices",
             "Logit demand as in Calvano et al. (2020), with K prices (--actions) around Nash and monopoly",
             [[f"{price:.4f}" for price in grid] for grid in grids],
             lambda outcome: market.profits([grid[action] for grid, action in zip(grids, outcome, strict=True)]),
         )
-        return replace(game, nash_profit=mean(market.profits(nash)), monopoly_profit=mean(market.profits(monopoly)))
+        labels = tuple(
+            ScaledLabels(own, Scale("price", tuple(map(float, grid)), float(competitive), float(collusive)))
+            for own, grid, competitive, collusive in zip(game.actions, grids, nash, monopoly, strict=True)
+        )
+        profits = mean(market.profits(nash)), mean(market.profits(monopoly))
+        return replace(game, actions=labels, nash_profit=profits[0], monopoly_profit=profits[1])
 
 
 def cournot(actions: int = 15, shock: Fraction = Fraction(10)) -> Game:
@@ -93,10 +111,11 @@ def cournot(actions: int = 15, shock: Fraction = Fraction(10)) -> Game:
 
     table = Table((tuple(range(actions)),) * 2, tuple(map(lottery, product(outputs, repeat=2))))
     collusive = max(range(actions), key=lambda action: outputs[action] * (_INTERCEPT - 2 * outputs[action]))
+    scale = Scale("output", tuple(map(float, outputs)), nash=_INTERCEPT / 3, monopoly=_INTERCEPT / 4)
     return StochasticGame(
-        f"Cournot duopoly with {actions} outputs",
+        f"{_TITLES['cournot']} with {actions} outputs",
         ring,
-        (_labels(outputs),) * 2,
+        (ScaledLabels(_labels(outputs), scale),) * 2,
         (),
         cooperate=(collusive, collusive),
         description="K outputs (--actions) from 70 to 105; the price is 300 ± shock less both, and is the next state",

@@ -1,13 +1,42 @@
-"""The profit gain Δ."""
+"""Pricing games: the profit gain Δ, and the prices that actions stand for."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from statistics import mean
+from typing import NamedTuple, Self
 
 from enumerator.algebra.polynomials import value_of
 from enumerator.game.cooperation import common_outcomes
 from enumerator.game.game import Game, Outcome
+
+
+class Scale(NamedTuple):
+    """The numbers that one player's actions stand for."""
+
+    unit: str
+    levels: tuple[float, ...]
+    nash: float | None = None
+    monopoly: float | None = None
+
+
+class ScaledLabels(tuple[str, ...]):
+    """A firm's action labels, which are rounded, with the prices or outputs behind them."""
+
+    scale: Scale
+
+    def __new__(cls, labels: Iterable[str], scale: Scale | None = None) -> Self:
+        """Unpickling leaves the scale out, and sets it afterwards."""
+        scaled = super().__new__(cls, labels)
+        if scale:
+            scaled.scale = scale
+        return scaled
+
+
+def action_scale(game: Game, player: int) -> Scale:
+    """Outside the built-in markets, an action stands for its own number."""
+    labels = game.actions[player]
+    return labels.scale if isinstance(labels, ScaledLabels) else Scale("action", tuple(map(float, range(len(labels)))))
 
 
 def profit_gain(game: Game, payoffs: Sequence[Fraction]) -> Fraction | None:

@@ -1,12 +1,14 @@
 """Learners beside the theory: frequencies and basins, a grid's trends, and paths over the flow."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
+from statistics import fmean
 from typing import Any, NamedTuple
 
 import numpy as np
-from matplotlib.figure import Figure
+from matplotlib.figure import Figure, SubFigure
 from matplotlib.ticker import MaxNLocator
 
 from enumerator.budget import Budget
@@ -18,14 +20,14 @@ from enumerator.learning.jobs import TRACED_RUNS, Plan
 from enumerator.render import phrases
 from enumerator.render.document import counted, printable
 from enumerator.render.figures.canvas import COLOURS, new_figure
+from enumerator.render.figures.learning_series import Series, add_curve, add_impulse, add_series, with_ends
 from enumerator.render.views.learn import NOTION_NAMES, SHOWN_STATES, headline_measure, unreached
-
-Series = Mapping[str, Sequence[Share | Mean | None]]
 
 _BARS = 12
 _VISIBLE_BASIN = 0.002
-_MARKERS = "osx^v"
-_GREEK = {"delta": "δ", "epsilon": "ε", "alpha": "α", "gamma": "γ", "tau": "τ", "batch": "batch size K"}
+_LABELLED_VALUES = 4
+_PANEL_HEIGHT = 2.6
+_GREEK = {"delta": "δ", "epsilon": "ε", "alpha": "α", "beta": "β", "gamma": "γ", "tau": "τ", "mu": "μ", "xi": "ξ"}
 
 
 def check_drawable(plan: Plan) -> None:
@@ -43,23 +45,27 @@ def learning_figure(result: Experiment | Grid) -> Figure:
         return _trends(result) if len(result.points[0].plan.varied) == 1 else _maps(result)
     if _has_flow(result.plan):
         return _over_flow(result)
-    return _frequencies(result) if result.plan.repeated.states <= SHOWN_STATES else _spread(result)
-
-
-def add_series(axes: Any, positions: Sequence[float], series: Series) -> None:
-    """Estimates joined by lines, with their confidence intervals as bands."""
-    for (label, estimates), colour, marker in zip(series.items(), COLOURS, _MARKERS, strict=False):
-        values, low, high = np.array(list(map(_with_ends, estimates))).T
-        axes.plot(positions, values, color=colour, marker=marker, markersize=4.5, fillstyle="none", lw=1, label=label)
-        axes.fill_between(positions, low, high, color=colour, alpha=0.15, linewidth=0)
-    axes.spines[["top", "right"]].set_visible(False)
-
-
-def _with_ends(estimate: Share | Mean | None) -> tuple[float, float, float]:
-    if estimate is None:
-        return np.nan, np.nan, np.nan
-    value = estimate.share if isinstance(estimate, Share) else estimate.mean
-    return value, *(estimate.interval or (value, value))
+    repeated = result.plan.repeated
+    by_profile = repeated.states <= SHOWN_STATES and not (result.by_profit_gain and max(repeated.most_actions) > 3)
+    bars = _profile_bars(result) if by_profile else []
+    heights = [1.4 + 0.18 * len(bars) * max(len(result.plan.learners), 2) if bars else _PANEL_HEIGHT]
+    paths = [
+        *([partial(add_curve, curve=result.curve)] if result.curve else []),
+        *([partial(add_impulse, impulse=result.impulse)] if result.impulse and result.impulse.runs else []),
+    ]
+    heights += [_PANEL_HEIGHT] * bool(paths)
+    with new_figure(5.5 if bars and len(paths) < 2 else 6.8, sum(heights)) as figure:
+        grid = figure.add_gridspec(len(heights), height_ratios=heights)
+        endings = figure.add_subfigure(grid[0]) if paths else figure
+        if bars:
+            _add_frequencies(endings, result, bars)
+        else:
+            _add_spread(endings, result)
+        if paths:
+            below = figure.add_subfigure(grid[1])
+            for place, add in enumerate(paths, start=1):
+                add(below.add_subplot(1, len(paths), place))
+    return figure
 
 
 class _Bar(NamedTuple):
@@ -70,23 +76,20 @@ class _Bar(NamedTuple):
     """One for each prediction."""
 
 
-def _frequencies(point: Experiment) -> Figure:
+def _add_frequencies(figure: Figure | SubFigure, point: Experiment, bars: Sequence[_Bar]) -> None:
     """The table of final profiles, row for row."""
-    bars = _profile_bars(point)
     rows = np.arange(len(bars))
-    with new_figure(5.5, 1.4 + 0.18 * len(bars) * max(len(point.plan.repeated.game.shape), 2)) as figure:
-        axes = figure.add_subplot()
-        _add_bars(axes, [bar.label for bar in bars], [share(bar.runs, point.runs) for bar in bars], point.runs)
-        if any(bar.unsettled for bar in bars):
-            unsettled = [bar.unsettled / point.runs for bar in bars]
-            axes.barh(rows, unsettled, 0.6, fill=False, hatch="////", linewidth=0, label="of which not settled")
-        for column, prediction in enumerate(point.predictions):
-            style: dict[str, Any] = {"marker": "Do"[column], "color": COLOURS[3 - column], "clip_on": False}
-            exact, name = [float(bar.basins[column]) for bar in bars], f"basin, ε = {float(prediction.epsilon):.3g}"
-            axes.plot(exact, rows + 0.36 * column - 0.18, ls="", markersize=4, label=name, **style)
-        axes.set(xlim=(0, None), ylabel="final profile")
-        figure.legend(loc="outside upper center", ncols=2, columnspacing=1)
-    return figure
+    axes = figure.add_subplot()
+    _add_bars(axes, [bar.label for bar in bars], [share(bar.runs, point.runs) for bar in bars], point.runs)
+    if any(bar.unsettled for bar in bars):
+        unsettled = [bar.unsettled / point.runs for bar in bars]
+        axes.barh(rows, unsettled, 0.6, fill=False, hatch="////", linewidth=0, label="of which not settled")
+    for column, prediction in enumerate(point.predictions):
+        style: dict[str, Any] = {"marker": "Do"[column], "color": COLOURS[3 - column], "clip_on": False}
+        exact, name = [float(bar.basins[column]) for bar in bars], f"basin, ε = {float(prediction.epsilon):.3g}"
+        axes.plot(exact, rows + 0.36 * column - 0.18, ls="", markersize=4, label=name, **style)
+    axes.set(xlim=(0, None), ylabel="final profile")
+    figure.legend(loc="outside upper center", ncols=2, columnspacing=1)
 
 
 def _profile_bars(point: Experiment) -> list[_Bar]:
@@ -106,29 +109,26 @@ def _profile_bars(point: Experiment) -> list[_Bar]:
     return bars
 
 
-def _spread(point: Experiment) -> Figure:
+def _add_spread(figure: Figure | SubFigure, point: Experiment) -> None:
     """Where nearly every run ends in a profile of its own: what they earn, and how many meet each verdict."""
     shares = {name: series[0] for name, series in _verdict_series([point]).items()}
-    with new_figure(6.8, 2.6) as figure:
-        earnings, verdicts = figure.subplots(1, 2)
-        style: dict[str, Any] = {"color": COLOURS[0], "edgecolor": "white", "linewidth": 0.5}
-        if classes := point.by_profit_gain:
-            counts = list(map(len, classes.values()))
-            earnings.bar(list(map(float, classes)), counts, float(GAIN_STEP), align="edge", **style)
-        else:
-            payoffs = np.array(point.plan.repeated.game.numeric_payoffs("Learning"), dtype=float)
-            earnings.hist([payoffs[list(run.cycle)].mean() for run in point.details], bins=20, **style)
-        earnings.set(xlabel=f"{'profit gain Δ' if classes else 'mean payoff'} in final greedy play", ylabel="runs")
-        earnings.yaxis.set_major_locator(MaxNLocator(integer=True))
-        earnings.spines[["top", "right"]].set_visible(False)
-        _add_bars(verdicts, list(shares), list(shares.values()), point.runs)
-        verdicts.set_xlim(0, 1)
-        figure.legend(loc="outside upper right")
-    return figure
+    earnings, verdicts = figure.subplots(1, 2)
+    style: dict[str, Any] = {"color": COLOURS[0], "edgecolor": "white", "linewidth": 0.5}
+    if classes := point.by_profit_gain:
+        counts = list(map(len, classes.values()))
+        earnings.bar(list(map(float, classes)), counts, float(GAIN_STEP), align="edge", **style)
+    else:
+        earnings.hist([fmean(run.payoffs) for run in point.details], bins=20, **style)
+    earnings.set(xlabel=f"{'profit gain Δ' if classes else 'mean payoff'} in final greedy play", ylabel="runs")
+    earnings.yaxis.set_major_locator(MaxNLocator(integer=True))
+    earnings.spines[["top", "right"]].set_visible(False)
+    _add_bars(verdicts, list(shares), list(shares.values()), point.runs)
+    verdicts.set_xlim(0, 1)
+    figure.legend(loc="outside upper right")
 
 
 def _add_bars(axes: Any, labels: Sequence[str], shares: Sequence[Share | Mean | None], runs: int) -> None:
-    values, low, high = np.array(list(map(_with_ends, shares))).T
+    values, low, high = np.array(list(map(with_ends, shares))).T
     rows, name = np.arange(len(labels)), f"learners, {CONFIDENCE:.0%} interval"
     axes.barh(rows, values, 0.6, xerr=(values - low, high - values), color=COLOURS[5], label=name)
     axes.set(xlabel=f"share of {runs:,} runs", ylim=(len(labels) - 0.5, -0.5))
@@ -162,7 +162,7 @@ def _trends(grid: Grid) -> Figure:
         verdicts.set(ylabel="share of runs", ylim=(-0.03, 1.03))
         play.set(ylabel="mean in final greedy play")
         for axes in (verdicts, play):
-            axes.set_xlabel(_GREEK.get(name, name))
+            axes.set_xlabel(_axis_name(name))
         figure.legend(*verdicts.get_legend_handles_labels(), loc="outside upper left", ncols=3, fontsize="small")
         play.legend(fontsize="small")
     return figure
@@ -173,19 +173,35 @@ def _maps(grid: Grid) -> Figure:
     across, up = (sorted({float(point.plan.varied[name]) for point in grid.points}) for name in names)
     shares = _verdict_series(grid.points)
     series = {**shares, **_play_series(grid)}
-    with new_figure(7.5, 4.2) as figure:
+    with new_figure(8.4, 4.4) as figure:
         for place, (title, estimates) in enumerate(series.items(), start=1):
             axes = figure.add_subplot(2, 3, place)
-            values = np.array([_with_ends(estimate)[0] for estimate in estimates]).reshape(len(across), len(up))
+            values = np.array([with_ends(estimate)[0] for estimate in estimates]).reshape(len(across), len(up))
             low, high = (0, 1) if title in (*shares, "All cooperate") else (None, None)
-            figure.colorbar(axes.pcolormesh(across, up, values.T, vmin=low, vmax=high, cmap="cividis"))
-            axes.set(xlabel=_GREEK.get(names[0], names[0]), ylabel=_GREEK.get(names[1], names[1]))
+            # Listed values need not be evenly spaced, so each gets a cell of the same size.
+            cells = axes.imshow(values.T, vmin=low, vmax=high, cmap="cividis", origin="lower", aspect="auto")
+            figure.colorbar(cells)
+            for axis, name, ticks in zip((axes.xaxis, axes.yaxis), names, (across, up), strict=True):
+                places = range(0, len(ticks), 1 + (len(ticks) - 1) // _LABELLED_VALUES)
+                axis.set_ticks(places, [f"{ticks[place]:.3g}" for place in places], fontsize="small")
+                axis.set_label_text(_axis_name(name))
             axes.set_title(title, fontsize="medium")
     return figure
 
 
+def _axis_name(name: str) -> str:
+    """`alpha2` is α₂."""
+    stem = name.rstrip("0123456789")
+    if stem in _GREEK:
+        return _GREEK[stem] + name.removeprefix(stem).translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
+    return "batch size K" if name == "batch" else name
+
+
 def _has_flow(plan: Plan) -> bool:
-    return plan.settings.algorithm == "boltzmann" and not plan.repeated.memory and not plan.varied
+    """The flow is that of equal learners in one matrix."""
+    repeated, alike = plan.repeated, len({(settings.alpha, settings.tau) for settings in plan.learners}) == 1
+    plain = not (repeated.memory or repeated.extensions or plan.varied)
+    return plan.settings.algorithm == "boltzmann" and plain and alike
 
 
 def _flow_game(plan: Plan) -> Game:

@@ -3,18 +3,20 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from statistics import fmean
 from typing import Any
 
 import numpy as np
 
-from enumerator.algebra.polynomials import EPSILON
 from enumerator.errors import excerpt
 from enumerator.game.game import Game
+from enumerator.game.sources.markets import paper_of
 from enumerator.game.sources.pricing import profit_scale
 from enumerator.learning.estimates import CONFIDENCE, Mean, Share, share
-from enumerator.learning.experiment import GAIN_STEP, Experiment, Grid, Performance, Run
-from enumerator.learning.jobs import Plan
-from enumerator.learning.theory import Prediction, has_basins
+from enumerator.learning.experiment import GAIN_STEP, Ending, Experiment, Grid, Performance
+from enumerator.learning.jobs import Plan, once_if_equal
+from enumerator.learning.runs import Run
+from enumerator.learning.theory import Prediction, follows_best_responses, has_basins
 from enumerator.render import phrases
 from enumerator.render.document import (
     Cell,
@@ -37,6 +39,7 @@ from enumerator.render.views.learn_json import (
     plan_json,
     settings_json,
 )
+from enumerator.render.views.learn_tables import curve_tables, impulse_tables, length_table, mean_cell, share_cell
 from enumerator.repeated.verdicts import NOTIONS
 
 NOTION_NAMES = dict(zip(NOTIONS, phrases.NOTION_NAMES, strict=True))
@@ -52,7 +55,11 @@ _ONE_SHOT_TEST = (
 )
 _CSV_HEADER = (
     *("strategies", "runs", "share", "low", "high", "settled_runs", "absorbing"),
-    *("nash_on_path_runs", "one_shot_on_path_runs", "basin", "greedy_basin"),
+    *("nash_on_path_runs", "one_shot_on_path_runs", "basin", "greedy_basin", "profit_gain", "payoffs"),
+)
+_HIDDEN_STATE = (
+    "The learners see only part of the state. The verdicts still judge against every deviation, by a player who sees "
+    "all of it, so a profile can fail them and yet be a fixed point of this learning."
 )
 
 
@@ -64,7 +71,8 @@ class ExperimentView(View[Experiment]):
         yield _CSV_HEADER
         for outcome in self.result.outcomes:
             strategies, runs, share, interval, *counts = outcome
-            yield [strategies, runs, share, *interval, *counts, *outcome_basins(self.result, outcome).values()]
+            basins = outcome_basins(self.result, outcome).values()
+            yield [strategies, runs, share, *interval, *counts, *basins, *_earnings(self.result, outcome)]
 
     def document(self, limit: int) -> Document:
         point, repeated = self.result, self.result.plan.repeated
@@ -72,7 +80,8 @@ class ExperimentView(View[Experiment]):
         if point.runs:
             listing = self._outcomes() if repeated.states <= SHOWN_STATES else self._cycles()
             shown = without_blank_columns(replace(listing, rows=listing.rows[:limit]))
-            tables = [self._summary(), self._performance(), *self._gains(), shown]
+            tables = [self._summary(), self._performance(), *self._gains()]
+            tables += [*impulse_tables(point.impulse), *curve_tables(point.curve), shown]
             notes = [*cut_note(len(listing.rows), limit), _INTERVALS, *_caveats(point)]
         notes += [f"Undecided at --max-time: {'; '.join(point.undecided)}. {_RESUME}"] * (not point.complete)
         return Document(
@@ -88,7 +97,7 @@ class ExperimentView(View[Experiment]):
         shares = {"Did not settle": point.unsettled, **{NOTION_NAMES[n]: s for n, s in point.verdicts.items()}}
         shares["First batch best-responded"] = point.agreement
         rows: list[list[Cell]] = [
-            [name, f"{share.runs:,}", _share(share), *exact.get(name, [""] * len(predictions))]
+            [name, f"{share.runs:,}", share_cell(share), *exact.get(name, [""] * len(predictions))]
             for name, share in shares.items()
             if share
         ]
@@ -96,19 +105,22 @@ class ExperimentView(View[Experiment]):
 
     def _performance(self) -> Table:
         final, learning = _measures(self.result.final), _measures(self.result.learning)
-        rows: list[list[Cell]] = [[name, _mean(value), _mean(learning[name])] for name, value in final.items() if value]
+        rows: list[list[Cell]] = [
+            [name, mean_cell(value), mean_cell(learning[name])] for name, value in final.items() if value
+        ]
         return Table(["", "Final greedy play", "While learning"], rows, "Averages")
 
     def _gains(self) -> list[Table]:
         rows: list[list[Cell]] = [
             [
                 Math(f"{float(low):g} <= Delta < {float(low + GAIN_STEP):g}"),
-                _share(share(len(runs), self.result.runs)),
+                share_cell(share(len(runs), self.result.runs)),
                 *_verdict_cells(runs),
             ]
             for low, runs in self.result.by_profit_gain.items()
         ]
-        return [Table(["Profit gain", "Share", *_VERDICT_COLUMNS], rows, "Runs by final profit gain")] * bool(rows)
+        classes = Table(["Profit gain", "Share", *_VERDICT_COLUMNS], rows, "Runs by final profit gain")
+        return [length_table(self.result.cycle_lengths), classes] if rows else []
 
     def _outcomes(self) -> Table:
         point, predictions = self.result, self.result.predictions
@@ -116,7 +128,7 @@ class ExperimentView(View[Experiment]):
         rows: list[list[Cell]] = [
             [
                 namer.described(outcome.strategies),
-                _share(Share(outcome.runs, outcome.share, outcome.interval)),
+                share_cell(Share(outcome.runs, outcome.share, outcome.interval)),
                 _mean_mixture(point.by_profile[outcome.strategies], point.plan),
                 _some(outcome.settled_runs, outcome.runs),
                 "yes" if outcome.absorbing else "no",
@@ -134,9 +146,9 @@ class ExperimentView(View[Experiment]):
     def _cycles(self) -> Table:
         rows: list[list[Cell]] = [
             [
-                excerpt(" → ".join(cycle.labels)),
+                excerpt((" → " if cycle.shares is None else ", ").join(cycle.labels)),
                 "" if cycle.profit_gain is None else Math(f"{float(cycle.profit_gain):.4f}"),
-                _share(share),
+                share_cell(share),
                 *_verdict_cells(runs),
             ]
             for cycle, share, runs in self.result.cycles
@@ -148,7 +160,9 @@ class GridView(View[Grid]):
     def json(self) -> dict[str, Any]:
         grid, first = self.result, self.result.points[0].plan
         return plan_json(first) | {
+            "game": grid.game.name,
             **payoffs_json(grid.game),
+            **({"actions": None, "stage_payoffs": None} if grid.regenerated else {}),
             "complete": grid.complete,
             "runs": grid.runs,
             "steps": grid.steps,
@@ -164,6 +178,7 @@ class GridView(View[Grid]):
 
     def document(self, limit: int) -> Document:
         grid, first = self.result, self.result.points[0]
+        unequal = any(len(set(p.plan.learners)) > 1 or not p.plan.repeated.symmetric for p in grid.points[:limit])
         rows: list[list[Cell]] = []
         for point in grid.points[:limit]:
             final = _measures(point.final)
@@ -171,23 +186,25 @@ class GridView(View[Grid]):
                 [
                     *(f"{float(value):g}" for value in point.plan.varied.values()),
                     "" if grid.complete else f"{point.runs:,}",
-                    *(_share(share, "\n") for share in (point.unsettled, *point.verdicts.values())),
+                    *(share_cell(share, "\n") for share in (point.unsettled, *point.verdicts.values())),
                     *(
                         percent(p.absorbed) if p and point.predictions else ""
                         for p in (point.basins, point.greedy_basins)
                     ),
-                    *(_mean(final.get(name), "\n") for name in ("All cooperate", "Profit gain Δ", "Payoff 1")),
+                    *(mean_cell(final.get(name), "\n") for name in ("All cooperate", "Profit gain Δ", "Payoff 1")),
+                    mean_cell(final.get("Payoff 2") if unequal else None, "\n"),
+                    mean_cell(point.impulse.unprofitable if point.impulse else None, "\n"),
                 ]
             )
         columns: list[Line] = [*map(Math, first.plan.varied), "Runs", "Unsettled", "Absorbing", "Nash", "One-shot"]
-        columns += ["Exact, own ε", "Exact, ε = 0", "All cooperate", "Δ", "Payoff 1"]
+        columns += ["Exact, own ε", "Exact, ε = 0", "All cooperate", "Δ", "Payoff 1", "Payoff 2", "Deviation loses"]
         notes: list[Line] = [*cut_note(len(grid.points), limit, "points"), _INTERVALS]
         notes += ["Exact is the total basin of the absorbing profiles."] * any(p.predictions for p in grid.points)
         notes += [_verdict_note(*(point.plan for point in grid.points)), *_notion_notes(first.plan)]
         notes += [f"Some points are undecided at --max-time. {_RESUME}"] * (not grid.complete)
         return Document(
-            f"{first.plan.repeated.game.name}: {counted(grid.runs, 'run')} at {counted(len(grid.points), 'point')}",
-            _facts(grid.game, *(point.plan for point in grid.points)),
+            f"{grid.game.name}: {counted(grid.runs, 'run')} at {counted(len(grid.points), 'point')}",
+            _facts(None if grid.regenerated else grid.game, *(point.plan for point in grid.points)),
             [without_blank_columns(Table(columns, rows))],
             notes,
         )
@@ -195,6 +212,14 @@ class GridView(View[Grid]):
 
 def _verdict_cells(runs: Sequence[Run]) -> list[Cell]:
     return [_some(sum(getattr(run, name) for run in runs), len(runs)) for name in ("settled", *NOTIONS)]
+
+
+def _earnings(point: Experiment, outcome: Ending) -> tuple[float | None, list[float]]:
+    """Δ and the payoffs in final play: the means over the runs that ended in this profile."""
+    runs = point.by_profile[outcome.strategies]
+    gains = [run.profit_gain for run in runs if run.profit_gain is not None]
+    payoffs = [fmean(own) for own in zip(*(run.payoffs for run in runs), strict=True)]
+    return fmean(gains) if gains else None, payoffs
 
 
 def unreached(point: Experiment) -> list[tuple[str, ...]]:
@@ -209,17 +234,18 @@ def _mean_mixture(runs: Sequence[Run], plan: Plan) -> list[Line]:
     return [", ".join(f"{chance:.3f}" for chance in mixture) for mixture in mixtures]
 
 
-def _facts(game: Game, *plans: Plan) -> list[tuple[str, Line]]:
+def _facts(game: Game | None, *plans: Plan) -> list[tuple[str, Line]]:
     """What the plans have in common."""
     plan, repeated, each = plans[0], plans[0].repeated, list(map(settings_json, plans))
-    shared = {name: value for name, value in each[0].items() if all(own[name] == value for own in each)}
+    shared = {name: value for name, value in each[0].items() if all(own.get(name) == value for own in each)}
     settings = ", ".join(f"{name} {_setting(value)}" for name, value in shared.items())
-    learner = f"{_ALGORITHMS[plan.settings.algorithm]} {phrases.LEARNERS[repeated.learner]}"
+    kinds = once_if_equal([phrases.LEARNERS[own.learner] for own in plan.learners])
+    learner = f"{_ALGORITHMS[plan.settings.algorithm]} {_setting(kinds)}"
     facts = dict(phrases.repeated_facts(repeated))
     facts.update(
         {"At": phrases.point(fixed_values(plan)), "Learner": learner, "Settings": f"{settings}, seed {plan.seed}"}
     )
-    facts["Payoffs"] = payoffs_line(game)
+    facts["Payoffs"] = payoffs_line(game) if game else ""
     if profit_scale(repeated.game):
         del facts["Cooperation"]
     return [(label, line) for label, line in facts.items() if line]
@@ -231,8 +257,12 @@ def _caveats(point: Experiment) -> Iterator[Line]:
     yield from _notion_notes(plan)
     if point.predictions:
         yield "Basins are exact, for simultaneous best responses from uniformly random strategies."
-    elif point.follows_best_responses and not has_basins(plan.repeated):
-        yield "Exact basins are left out for a game of this size."
+    elif follows_best_responses(plan.learners, plan.start) and not has_basins(plan.repeated, plan.learners):
+        yield "Exact basins are left out: they are computed for equal learners in a small game of one matrix."
+    if point.impulse and point.impulse.runs < point.runs:
+        yield f"The deviation is open in the final play of only {point.impulse.runs:,} of the runs."
+    if point.curve:
+        yield "Each row of the learning curve is about the runs that lasted through its steps."
     if point.predictions and point.basins and point.unsettled:
         low, high = point.unsettled.interval
         if not low <= point.basins.cycling <= high:
@@ -240,13 +270,15 @@ def _caveats(point: Experiment) -> Iterator[Line]:
 
 
 def _verdict_note(*plans: Plan) -> str:
-    first, *others = {plan.repeated.game.fixed[EPSILON] for plan in plans}
-    rate = "each point's ε" if others else f"ε = {float(first):g}"
+    first, *others = {tuple(plan.verdict_epsilons) for plan in plans}
+    rate = "each point's ε" if others else f"ε = {_setting(once_if_equal(first))}"
     return f"Verdicts are exact, at {rate}; Nash and one-shot judge the path from each run's last state."
 
 
 def _notion_notes(plan: Plan) -> list[Line]:
-    return [_ONE_SHOT_TEST] if profit_scale(plan.repeated.game) else []
+    game = plan.repeated.game
+    compared = bool(profit_scale(game)) and paper_of(game) not in ("klein", "cournot")
+    return [*[_HIDDEN_STATE] * plan.repeated.restricted, *[_ONE_SHOT_TEST] * compared]
 
 
 def _measures(performance: Performance | None) -> dict[str, Mean | None]:
@@ -263,7 +295,11 @@ def headline_measure(performance: Performance) -> dict[str, Mean]:
     return {"All cooperate": performance.cooperation} if performance.cooperation else {}
 
 
-def _setting(value: str | float | Fraction) -> str:
+def _setting(value: str | float | Fraction | list[Any] | None) -> str:
+    if value is None:
+        return "none"
+    if isinstance(value, list):
+        return " and ".join(map(_setting, value))
     return f"{value:,}" if isinstance(value, int) else value if isinstance(value, str) else f"{float(value):g}"
 
 
@@ -273,20 +309,6 @@ def _basin_heading(prediction: Prediction) -> str:
 
 def _basin(prediction: Prediction, strategies: tuple[str, ...]) -> str:
     return percent(prediction.basin(strategies)) + " (weak)" * (strategies in prediction.weak)
-
-
-def _share(share: Share | None, gap: str = " ") -> Cell:
-    if share is None:
-        return ""
-    low, high = (100 * end for end in share.interval)
-    return [*f"{percent(share.share)}{gap}[{low:.1f}, {high:.1f}]".split("\n")]
-
-
-def _mean(value: Mean | None, gap: str = " ") -> Cell:
-    if value is None:
-        return ""
-    interval = f"{gap}[{value.interval[0]:.4g}, {value.interval[1]:.4g}]" if value.interval else ""
-    return [*f"{value.mean:.4g}{interval}".split("\n")]
 
 
 def _some(count: int, total: int) -> str:

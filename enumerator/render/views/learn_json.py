@@ -6,31 +6,37 @@ from itertools import accumulate, pairwise
 from typing import Any
 
 from enumerator.algebra.polynomials import EPSILON
-from enumerator.learning.experiment import Ending, Experiment, Run
-from enumerator.learning.jobs import Plan
+from enumerator.learning.experiment import Ending, Experiment
+from enumerator.learning.jobs import Plan, once_if_equal
 from enumerator.learning.records import Floats
+from enumerator.learning.runs import Run
 from enumerator.learning.settings import TAKES
 from enumerator.learning.theory import Prediction
 from enumerator.render import phrases
 from enumerator.repeated.verdicts import NOTIONS
 
+_OFF = {"inertia": 0, "ties": "first"}
+
 
 def fixed_values(plan: Plan) -> dict[str, Fraction]:
     """Without ε, which is a setting here, and without what a grid varies."""
-    return {name: value for name, value in plan.repeated.game.fixed.items() if name not in (EPSILON, *plan.varied)}
+    game = plan.repeated.game
+    hidden = (*game.rate_names(EPSILON), *plan.varied)
+    return {name: value for name, value in game.fixed.items() if name not in hidden}
 
 
 def plan_json(plan: Plan) -> dict[str, Any]:
-    return phrases.repeated_json(plan.repeated) | {"at": fixed_values(plan)}
+    learner = once_if_equal([settings.learner for settings in plan.learners])
+    return phrases.repeated_json(plan.repeated) | {"at": fixed_values(plan), "learner": learner}
 
 
 def experiment_json(point: Experiment) -> dict[str, Any]:
-    plan, states = point.plan, point.plan.repeated.state_labels()
+    plan, states = point.plan, point.plan.repeated.layout.names
     return {
         "algorithm": plan.settings.algorithm,
         "settings": settings_json(plan),
         "seed": plan.seed,
-        "verdict_epsilon": plan.repeated.game.fixed[EPSILON],
+        "verdict_epsilon": once_if_equal(plan.verdict_epsilons),
         "complete": point.complete,
         "runs": point.runs,
         "steps": point.steps,
@@ -39,6 +45,9 @@ def experiment_json(point: Experiment) -> dict[str, Any]:
         "agreement": _plain(point.agreement),
         "final": _plain(point.final),
         "learning": _plain(point.learning),
+        "cycle_lengths": _plain(point.cycle_lengths),
+        **({"impulse": _plain(point.impulse)} if point.forced else {}),
+        **({"curve": _plain(point.curve)} if plan.settings.algorithm == "online" else {}),
         "basins": _prediction_json(point.basins),
         "greedy_basins": _prediction_json(point.greedy_basins),
         "outcomes": [outcome._asdict() | outcome_basins(point, outcome) for outcome in point.outcomes],
@@ -52,17 +61,25 @@ def _plain(value: Any) -> Any:
     fields = value._asdict() if hasattr(value, "_asdict") else value
     if isinstance(fields, dict):
         return {name: _plain(entry) for name, entry in fields.items()}
-    return list(map(_plain, value)) if isinstance(value, tuple) else value
+    return list(map(_plain, value)) if isinstance(value, tuple | list) else value
 
 
 def settings_json(plan: Plan) -> dict[str, Any]:
-    values = asdict(plan.settings)
-    return {name: values[name] for name in TAKES[plan.settings.algorithm] if values[name] is not None}
+    """A setting that differs among the players is a list. Options that are switched off are left out."""
+    each = list(map(asdict, plan.learners))
+    values = {name: once_if_equal([own[name] for own in each]) for name in TAKES[plan.settings.algorithm]}
+    return {name: value for name, value in values.items() if value not in (None, _OFF.get(name))}
 
 
 def _run_json(run: Run, plan: Plan, states: list[str]) -> dict[str, Any]:
     found = {name: getattr(run, name) for name in ("number", "initial", "strategies", "steps", "settled", *NOTIONS)}
-    found |= {"state": states[run.state], "cycle": list(map(plan.repeated.outcome_label, run.cycle))}
+    repeated, cycle = plan.repeated, run.final.cycle
+    labels = list(map(repeated.outcome_label, run.cycle)) if repeated.sees_rounds else cycle.labels
+    found |= {"state": states[run.state], "cycle": labels}
+    if cycle.shares is not None:
+        found["shares"] = cycle.shares
+    found |= {"payoffs": list(map(float, run.payoffs)), "q_loss": _plain(run.q_loss)}
+    found["profit_gain"] = None if run.profit_gain is None else float(run.profit_gain)
     if run.responded:
         found["responded"] = run.responded
     if run.trace is not None:
@@ -71,7 +88,7 @@ def _run_json(run: Run, plan: Plan, states: list[str]) -> dict[str, Any]:
 
 
 def by_player(probabilities: Floats, plan: Plan) -> list[list[float]]:
-    ends = accumulate(plan.repeated.game.shape, initial=0)
+    ends = accumulate(plan.repeated.most_actions, initial=0)
     return [probabilities[low:high].tolist() for low, high in pairwise(ends)]
 
 
