@@ -14,10 +14,13 @@ from enumerator.cells.region_column import CensusWithRegions, ResponsesWithRegio
 from enumerator.cells.regions import Regions, regions
 from enumerator.cells.shapes import Shape, shapes
 from enumerator.census.census import Census, census
-from enumerator.errors import InputError
+from enumerator.census.goal import Filter
+from enumerator.census.sustain import Sustainable, sustain
+from enumerator.errors import InputError, Undecided
 from enumerator.game.game import RATES
 from enumerator.networks.responses import Responses, responses
 from enumerator.repeated.game import RepeatedGame
+from enumerator.smt.space import Space
 
 _STRAIGHT_STEPS, _CURVED_STEPS = 100, 20  # of the slider; curves take far more room in the page
 
@@ -41,18 +44,29 @@ class Explorer:
     frames: tuple[Frame, ...] = ()
     omitted: str = ""
     """Why there is no phase diagram."""
+    sustainable: Sustainable | None = None
+    """None if no time was left for it."""
 
     @property
     def complete(self) -> bool:
-        return all(part is None or part.complete for part in (self.census, self.responses, self.regions))
+        parts = (self.census, self.responses, self.regions, self.sustainable)
+        return self.sustainable is not None and all(part is None or part.complete for part in parts)
 
 
 def explorer(repeated: RepeatedGame, vary: Sequence[str], budget: Budget) -> Explorer:
+    space = repeated.space(budget)
+    found = _profiles_and_cells(repeated, vary, space)
+    with suppress(InputError, Undecided):  # the same search has just succeeded, so only time can be short
+        return replace(found, sustainable=sustain(repeated, space, Filter()))
+    return found
+
+
+def _profiles_and_cells(repeated: RepeatedGame, vary: Sequence[str], space: Space) -> Explorer:
+    budget = space.budget
     small = is_small(repeated)
     if vary and not small:
         raise InputError(f"Drop --vary: this page has no phase diagram. {_left_to_phase(repeated, budget)}")
     planes, omitted = _planes(repeated, vary, budget) if small else ({}, _left_to_phase(repeated, budget))
-    space = repeated.space(budget)
     found = census(repeated, space)
     edges = responses(repeated, space) if has_networks(repeated) else None
     if not small or not edges:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from enumerator.census.filtered import FilteredSearch
 from enumerator.census.search.board import Board
 from enumerator.census.search.families import Families
 from enumerator.census.search.fillings import count_profiles, list_profiles, nth_profile
@@ -31,7 +32,7 @@ def simplest_plays(families: Families, board: Board) -> Integers:
     listed = [list_profiles(families.take(rows[small]), board)[0]] if small.any() else []
     firsts = [[nth_profile(families.take(np.array([row])), board, 0)] for row in rows[~small][:1]]
     plays = np.vstack([np.zeros((0, board.states), dtype=np.intp), *listed, *firsts])
-    return plays[_by_simplicity(board.repeated, plays)] if len(plays) else plays
+    return plays[by_simplicity(board.repeated, plays)] if len(plays) else plays
 
 
 def is_named(repeated: RepeatedGame, plays: Integers, player: int) -> Flags:
@@ -40,7 +41,7 @@ def is_named(repeated: RepeatedGame, plays: Integers, player: int) -> Flags:
     return np.isin(as_bytes(strategies), as_bytes(named.reshape(-1, strategies.shape[1])))
 
 
-def _by_simplicity(repeated: RepeatedGame, plays: Integers) -> Integers:
+def by_simplicity(repeated: RepeatedGame, plays: Integers) -> Integers:
     """Short memories, then named strategies, then symmetric profiles, then few exceptions to one action."""
     if len(plays) == 1:
         return np.zeros(1, dtype=np.intp)
@@ -81,3 +82,13 @@ def mirror_plays(board: Board, plays: Integers) -> Integers:
     """With the two players' strategies swapped."""
     images = board.mirror_choices.reshape(-1, board.width) % board.width
     return np.asarray(images[np.arange(board.states), plays][..., board.mirror_states])
+
+
+def mirror_cycle(search: FilteredSearch, number: int) -> int:
+    """The number of the cycle with the two players swapped, or its own if they cannot change places."""
+    board, code = search.board, list(search.cycles.codes[number])
+    if not board.exchangeable:
+        return number
+    if board.environment.deterministic:
+        return search.cycles.number(board.mirror_moves[code].tolist())
+    return search.cycles.number(sorted(board.mirror_choices[code].tolist()))

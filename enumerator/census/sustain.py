@@ -19,6 +19,7 @@ from enumerator.census.cycles import shortest_first
 from enumerator.census.examples import (
     COMPARED_FAMILIES,
     menu_sizes,
+    mirror_cycle,
     mirror_plays,
     own_conditions,
     play_within,
@@ -109,7 +110,7 @@ def sustain(repeated: RepeatedGame, space: Space, wanted: Filter, **options: Unp
     for number in space.budget.track("Deciding plays", sorted(by_cycle, key=lambda n: len(search.cycles.codes[n]))):
         if number in done:
             continue
-        image = _mirror_cycle(search, number)
+        image = mirror_cycle(search, number)
         cycle, mirror = search.cycles.cycles[number], search.cycles.cycles[image]
         found, reason = prover.decide(cycle, by_cycle[number])
         twins = image != number and image in by_cycle
@@ -163,15 +164,6 @@ def _by_cycle(search: FilteredSearch, families: Families) -> dict[int, Integers]
     different, starts = np.unique(numbers[order], return_index=True)
     groups = zip(different.tolist(), np.split(rows[order], starts[1:]), strict=True)
     return {number: own for number, own in groups if search.wanted.is_play(search.cycles.cycles[number])}
-
-
-def _mirror_cycle(search: FilteredSearch, number: int) -> int:
-    board, code = search.board, list(search.cycles.codes[number])
-    if not board.exchangeable:
-        return number
-    if board.environment.deterministic:
-        return search.cycles.number(board.mirror_moves[code].tolist())
-    return search.cycles.number(sorted(board.mirror_choices[code].tolist()))
 
 
 def _with_mirror(search: FilteredSearch, play: SustainedPlay, mirror: Cycle) -> list[SustainedPlay]:

@@ -15,10 +15,12 @@ from enumerator.cli.verify import certificate_option
 @repeated_options
 @click.option("--symmetric", is_flag=True, help="Keep only profiles in which all use one strategy.")
 @click.option("--cc", is_flag=True, help="Keep only profiles that cooperate in the long run.")
+@click.option("--play", metavar="OUTCOMES", help="Keep only profiles with this cycle: CC, CD,DC or high/high.")
+@click.option("--recovers", is_flag=True, help="Keep only profiles that return to one cycle from every state.")
 @click.option(
     "--group",
     type=click.Choice(["none", "condition", "play"]),
-    help="Summarise the table. By default, profiles are grouped when there are more than --limit.",
+    help="Summarise the table. By default, mirror images share a row, and more rows than --limit are summarised.",
 )
 @certificate_option
 @regions_option

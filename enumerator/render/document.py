@@ -66,6 +66,10 @@ class View(ABC, Generic[Result]):
     def document(self, limit: int) -> Document:
         """A report for people, with at most `limit` rows in a table."""
 
+    def for_paper(self, limit: int) -> Document:
+        """The report without what it says twice for the sake of a reader at the console."""
+        return self.document(limit)
+
 
 def without_blank_columns(table: Table) -> Table:
     used = [i for i in range(len(table.columns)) if any(row[i] for row in table.rows)]

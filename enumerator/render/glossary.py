@@ -32,6 +32,12 @@ _BY_HEADING = {
     "Play: average payoff": [_PLAY],
     "Play without exploration: average payoff": [_PLAY],
     "Play without noise: average payoff": [_PLAY],
+    "With recovery": ["With recovery, play leads to that one cycle from every state. Other profiles have several."],
+    "Always absorbing": ["A profile is always absorbing if the assumptions are all that it needs."],
+    "In common": [
+        "All the row's strategies match what they have in common, but not all that match it are among them. "
+        "There, * stands for any action, and brackets for one of those inside."
+    ],
     "Regions": ["Regions are the parts of parameter space in which every best response stays the same."],
     "Witness": ["A witness is one point at which the conditions hold."],
     "Basins": ["A basin is the share of all profiles from which simultaneous best responses lead there."],

@@ -235,3 +235,9 @@ def test_the_figure_needs_one_free_parameter(run, refusal, tmp_path):
     assert "Fix all but one" in refusal("sustain", "pd", "--figure", tmp_path / "f.svg")
     assert run("sustain", "pd", "--at", "T=5,R=3,P=1,S=0", "--figure", tmp_path / "f.svg").status == 0
     assert "Average payoff per player" in (tmp_path / "f.svg").read_text("utf-8")
+
+
+def test_a_paper_gets_a_caption_and_the_meaning_of_each_name():
+    text = enumerator.show(sustain("pd", memory=2, recovers=True), "latex")
+    assert "at memory 2: what can be sustained with recovery" in text
+    assert "All-or-none: C after" in text

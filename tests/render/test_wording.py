@@ -13,9 +13,10 @@ def test_full_and_partial_cooperation_are_counted_apart():
     full, partial = shares[1], census.count - shares[1] - shares[0]
     assert full > 0 < partial
     assert f"{full} CC, {partial} partial CC, {shares[0]} NCC." in enumerator.show(census)
-    groups = enumerator.show(census, group="play").rsplit("─", 1)[0]
-    assert sum(map(int, re.findall(r"(\d+) CC\b", groups))) == full
-    assert sum(map(int, re.findall(r"(\d+) partial CC", groups))) == partial
+    groups = enumerator.show(census, "markdown", group="play")
+    for name, count in (("CC", full), ("partial CC", partial)):
+        tallies = re.findall(rf"\| (\d+)[^|]*?<br>(?:all |(\d+) )?{name}\b", groups)
+        assert sum(int(own or size) for size, own in tallies) == count
 
 
 def test_a_long_threshold_has_its_decimal_beside_it(run):

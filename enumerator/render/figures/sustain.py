@@ -82,11 +82,11 @@ def _line(
     axes: Axes, xs: list[float], ys: list[float], interval: Interval, span: tuple[float, float], equal: bool
 ) -> None:
     label, colour = _KINDS[equal]
-    axes.plot(xs, ys, color=colour, linewidth=1, label=label, zorder=2 + equal)
+    axes.plot(xs, ys, color=colour, linewidth=1 if equal else 3, label=label, zorder=2 + 2 * equal)
     for place, included in ((0, interval.includes_low), (-1, interval.includes_high)):
         if included or xs[place] not in span:
             fill = colour if included else "white"
-            axes.plot(xs[place], ys[place], "o", color=colour, markerfacecolor=fill, markersize=3.5, zorder=4)
+            axes.plot(xs[place], ys[place], "o", color=colour, markerfacecolor=fill, markersize=4, zorder=3 + 2 * equal)
 
 
 def _span(intervals: list[Interval]) -> tuple[float, float]:

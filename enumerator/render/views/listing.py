@@ -7,6 +7,7 @@ from enumerator.census.profile_list import Column, Profiles
 from enumerator.game.states import StochasticGame
 from enumerator.render import phrases
 from enumerator.render.document import Cell, Line, Table, without_blank_columns
+from enumerator.render.views.plays import described
 from enumerator.render.writers.data import Records, members
 from enumerator.repeated.classes import behaviour
 from enumerator.repeated.game import RepeatedGame
@@ -88,9 +89,11 @@ def profile_records(repeated: RepeatedGame, profiles: Sequence[Profile]) -> Iter
 def profile_cells(profile: Profile, repeated: RepeatedGame, namer: phrases.Namer) -> list[Cell]:
     """Under `profile_headings`."""
     used: list[Line] = [f"(memory {profile.memory})"] if profile.memory < repeated.memory > 1 else []
+    # CC asks for the highest price alone, so beside Δ it would call collusion at any other price no cooperation.
+    priced = any(cycle.profit_gain is not None for cycle in profile.cycles)
     return [
-        [*namer.described(profile.strategies), *used],
-        ", ".join(filter(None, (profile.symmetry, phrases.behaviour_label(profile.cooperation)))),
+        [*described(profile.strategies, namer), *used],
+        ", ".join(filter(None, (profile.symmetry, "" if priced else phrases.behaviour_label(profile.cooperation)))),
         list(map(phrases.cycle_line, profile.cycles)),
     ]
 

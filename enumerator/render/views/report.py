@@ -15,6 +15,7 @@ from enumerator.cells.phase import LABELLED_CELLS
 from enumerator.cells.regions import Cell as Region
 from enumerator.cells.regions import Regions
 from enumerator.census.census import Census
+from enumerator.census.sustain import Sustainable
 from enumerator.geometry.decomposition import Floats
 from enumerator.markov.orbits import orbits
 from enumerator.networks.responses import Responses
@@ -28,6 +29,7 @@ from enumerator.render.views.absorbing import CensusView
 from enumerator.render.views.regions import LabelWriter, RegionsView, piece_lines
 from enumerator.render.views.report_key import page_key
 from enumerator.render.views.responses import ResponsesView
+from enumerator.render.views.sustain import SustainView
 from enumerator.render.writers.formulas import to_unicode
 from enumerator.repeated.game import RepeatedGame
 from enumerator.repeated.profiles import Domain
@@ -79,10 +81,17 @@ def to_page(explorer: Explorer) -> str:
 def _sections(explorer: Explorer) -> list[_Section]:
     """In the page's order. Any view's document can be one, and gets a search, pages and a place in the address."""
     return [
+        _plays(explorer.sustainable),
         _profiles(explorer.census),
         *([_edges(explorer.responses)] if explorer.responses else []),
         *([_regions(explorer.regions)] if explorer.regions else []),
     ]
+
+
+def _plays(found: Sustainable | None) -> _Section:
+    if found is None:
+        return _Section("plays", Document("What can be sustained", notes=["No time was left. Raise --max-time."]))
+    return _Section("plays", SustainView(found).document(_ALL_ROWS))
 
 
 def _profiles(census: Census) -> _Section:

@@ -21,8 +21,9 @@ from enumerator.render.document import (
     without_blank_columns,
 )
 from enumerator.render.views.listing import cycles_heading, profile_noun
-from enumerator.render.views.plays import MIRROR_KEY, MIRRORED, cycle_name, in_words, wanted_cycle
+from enumerator.render.views.plays import MIRROR_KEY, MIRRORED, RULE_KEY, cycle_name, in_words, wanted_cycle
 from enumerator.repeated.profiles import Domain
+from enumerator.repeated.words.rules import READABLE_DIGITS, readable_rule
 
 
 class SustainView(View[Sustainable]):
@@ -60,32 +61,36 @@ class SustainView(View[Sustainable]):
             outcome = f"{'' if found.complete else 'at least '}{counted(found.count, 'play')} can be sustained"
         else:
             outcome = f"{self._sought or 'nothing'} can{'not' * bool(self._sought)} be sustained"
-        outcome += " with recovery" * found.wanted.recovers + " by a symmetric profile" * found.wanted.symmetric
+        outcome += self._manner
         reasons: list[list[Cell]] = [[cycle_name(cycle), reason] for cycle, reason in found.undecided[:limit]]
         return Document(
             f"{found.repeated.game.name}: {outcome if found.count or found.complete else 'undecided'}",
             phrases.repeated_facts(found.repeated),
             [
-                *([self.table(shown[:limit])] if shown else []),
+                *([self._table(shown[:limit])] if shown else []),
                 *([Table(["Play", "Reason"], reasons, f"Undecided: {len(found.undecided):,}")] if reasons else []),
             ],
             [*cut_note(len(shown), limit), self._conclusion()],
         )
 
-    def table(self, plays: Sequence[SustainedPlay]) -> Table:
+    def _table(self, plays: Sequence[SustainedPlay]) -> Table:
         repeated = self.result.repeated
-        solved = "Critical δ" if any(name.startswith(DELTA) for name in repeated.free) else "That is"
-        headings = [cycles_heading(repeated), "Sustainable exactly when", solved, "Example"]
-        rows = [[self._play(play), self._when(play), self._solved(play), self._example(play)] for play in plays]
+        solved = "Critical δ" if repeated.free == (DELTA,) else "That is"
+        when = "Sustainable exactly when" if self.result.complete else "Sustainable when"
+        headings = [cycles_heading(repeated), when, solved, "Example"]
+        rows = [[self._play(play), self._when(play), self._intervals(play), self._example(play)] for play in plays]
         key: list[Line] = [
             f"A play is sustained if {self._sustains('it')}.",
             glossary.absorbing(repeated.weak),
-            *["δ is the discount factor."] * (solved != "That is"),
+            *["δ is the discount factor."] * any(name.startswith(DELTA) for name in repeated.free),
             *[MIRROR_KEY] * any(play.mirror for play in plays),
-            "An example gives one strategy if all use it. A rule reads the remembered rounds from the oldest, with "
-            "the player's own action first, and * stands for anything.",
+            "An example gives one strategy if all use it.",
+            RULE_KEY if len(repeated.state_labels()) > READABLE_DIGITS else glossary.DIGITS,
+            *self._names(plays),
         ]
-        return without_blank_columns(Table(headings, rows, key=key))
+        memory = ", ".join(map(str, repeated.unequal_memories or [repeated.memory]))
+        caption = f"{repeated.game.name} at memory {memory}: what can be sustained{self._manner}"
+        return without_blank_columns(Table(headings, rows, caption=caption, key=key))
 
     def _play_json(self, play: SustainedPlay) -> dict[str, Any]:
         pieces = list(map(phrases.domain_json, play.pieces))
@@ -112,24 +117,29 @@ class SustainView(View[Sustainable]):
         return [phrases.cycle_line(play.cycle), *[MIRRORED] * bool(play.mirror)]
 
     def _when(self, play: SustainedPlay) -> list[Line]:
-        if not self.result.repeated.free:
-            return []
-        if not play.pieces[0].conditions:
-            return ["always"]
+        """A single piece is also solved for δ, as far as it can be."""
+        first, *others = play.pieces
+        if not first.conditions:
+            return ["always"] if self.result.repeated.free else []
         written = _alternatives([[Math(str(condition)) for condition in piece.conditions] for piece in play.pieces])
+        if not others and not first.solved.parameter:
+            written += phrases.domain_lines(first)[len(first.conditions) :]
         return [*written, *["and perhaps elsewhere: undecided"] * bool(play.undecided)]
 
-    def _solved(self, play: SustainedPlay) -> list[Line]:
-        """The same region solved for δ, or for the only free parameter. Failing that, a bound that it implies."""
-        if not play.pieces[0].conditions:
+    def _intervals(self, play: SustainedPlay) -> list[Line]:
+        if not (name := play.pieces[0].solved.parameter) or not play.pieces[0].conditions:
             return []
-        if name := play.pieces[0].solved.parameter:
-            return [phrases.interval_line(name, part, first=not place) for place, part in enumerate(play.intervals)]
-        bounds = [[Math(str(threshold)) for threshold in piece.solved.thresholds] for piece in play.pieces]
-        if not all(bounds):
-            return []
-        whole = all(len(own) == len(piece.conditions) for own, piece in zip(bounds, play.pieces, strict=True))
-        return [*["necessary only:"] * (not whole), *_alternatives(bounds)]
+        return [phrases.interval_line(name, part, first=not place) for place, part in enumerate(play.intervals)]
+
+    def _names(self, plays: Sequence[SustainedPlay]) -> list[Line]:
+        """What the examples' names mean, where no digits show it."""
+        named = {
+            name: readable_rule(self.result.repeated, player, digits)
+            for play in plays
+            for player, digits in enumerate(play.example.strategies)
+            if (name := self._namer.names[player].get(digits))
+        }
+        return [f"{name}: {rule}." for name, rule in named.items() if rule]
 
     def _example(self, play: SustainedPlay) -> Cell:
         written = in_words(play.example.strategies, self._namer)
@@ -150,6 +160,11 @@ class SustainView(View[Sustainable]):
     @property
     def _sought(self) -> str:
         return " → ".join(wanted_cycle(self.result.repeated, self.result.wanted))
+
+    @property
+    def _manner(self) -> str:
+        wanted = self.result.wanted
+        return " with recovery" * wanted.recovers + " by a symmetric profile" * wanted.symmetric
 
     def _sustains(self, play: str, some: str = "some") -> str:
         wanted = self.result.wanted
