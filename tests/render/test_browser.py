@@ -58,7 +58,7 @@ def dilemma(tmp_path_factory):
 def memory_two(tmp_path_factory):
     """The page, and the profiles as JSON has them."""
     census = enumerator.report("pd", path := tmp_path_factory.mktemp("report") / "two.html", memory=2).census
-    return path, json.loads(render(CensusView(census), "json", limit=0))["profiles"]
+    return path, json.loads("".join(render(CensusView(census), "json", limit=0)))["profiles"]
 
 
 def found(page, text, table="#profiles"):
@@ -212,7 +212,7 @@ def test_pages_turn_under_a_still_pointer_and_can_be_jumped_to(visit, memory_two
     for _ in range(10):
         page.mouse.click(box["x"] + 3, box["y"] + 3)
     assert (page.text_content("#profiles > output"), button.bounding_box()) == ("501–544 of 544", box)
-    page.get_by_label("Page").fill("4")
+    page.locator("#profiles").get_by_label("Page").fill("4")
     page.keyboard.press("Enter")
     page.reload()
     assert page.text_content("#profiles > output") == "151–200 of 544"
