@@ -59,8 +59,9 @@ ROWS = {
     "Samples; trajectories": "FLOW_SAMPLES TRAJECTORIES FLOW_TIME",
     "STEPS in `--vary`": "SEEDED_VALUES",
     "Outcomes in one round": "CERTIFIED_OUTCOMES",
+    "States of a certified game": "CERTIFIED_STATES",
     "Candidate profiles": "CERTIFIED_CANDIDATES",
-    "Candidates with exploration, which": "CERTIFIED_EXPLORING_CANDIDATES",
+    "Candidates with exploration, errors": "CERTIFIED_EXPLORING_CANDIDATES",
     "Pairs of a region": "REGION_CONDITIONS",
     "Bytes in a file that `verify`": "CERTIFICATE_BYTES",
 }

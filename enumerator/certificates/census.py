@@ -1,10 +1,12 @@
 """The claim of a census, and the tree of partial profiles that supports it."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
 from functools import cache
 from typing import Any
 
+from enumerator.algebra.numbers import Point
 from enumerator.certificates.checker.census import settle
 from enumerator.certificates.checker.cores import System
 from enumerator.certificates.checker.values import Deviation, Known
@@ -15,15 +17,19 @@ Listing = Mapping[tuple[str, ...], Domain]
 """The absorbing profiles, by their strategies."""
 
 
-def census_claim(listing: Listing, evidence: Evidence) -> dict[str, Any]:
+def census_claim(listing: Listing, names: Sequence[str]) -> dict[str, Any]:
     """Groups are numbered in the order of the listing."""
     numbers = {domain: number for number, domain in enumerate(dict.fromkeys(listing.values()))}
     return {
-        "groups": [
-            {"conditions": list(map(str, d.conditions)), "witness": evidence.witness(d.witness)} for d in numbers
-        ],
+        "groups": [{"conditions": list(map(str, d.conditions))} | witness_entry(d.witness, names) for d in numbers],
         "profiles": [{"strategies": profile, "group": numbers[domain]} for profile, domain in sorted(listing.items())],
     }
+
+
+def witness_entry(point: Point, names: Sequence[str]) -> dict[str, Any]:
+    """Empty if the point is irrational."""
+    rational = all(isinstance(point[name], Fraction) for name in names)
+    return {"witness": {name: str(point[name]) for name in names}} if rational else {}
 
 
 class Tree:
@@ -55,10 +61,10 @@ class Tree:
             assert state is not None
             yield [rows, "split", state]
             for outcome in self.game.choices(play, state):
-                deviations = self.values.deviations(state, outcome)
+                deviations = self.values.added(play, state, outcome)
                 yield from self._grow({**play, state: outcome}, known, system, pending + deviations)
         elif (conditions := self._listed.get(self.game.strategies(play))) is None:
-            self.evidence.deny(system, settled)
+            self.evidence.deny(system, settled or system)
             yield [rows, "refuted"]
         else:
             self._prove(conditions, system)

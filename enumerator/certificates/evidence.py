@@ -3,12 +3,10 @@
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from fractions import Fraction
 from functools import cache
 from typing import Any
 
 from enumerator.algebra.conditions import Condition
-from enumerator.algebra.numbers import Point
 from enumerator.algebra.polynomials import Polynomial, content, rational, symbols, write
 from enumerator.budget import Budget
 from enumerator.certificates.checker import polynomials as plain
@@ -16,31 +14,17 @@ from enumerator.certificates.checker.cores import Cores, System
 from enumerator.certificates.checker.game import Game
 from enumerator.certificates.checker.polynomials import Inequality
 from enumerator.certificates.checker.values import Quotient, Values
-from enumerator.errors import InputError, Undecided
-from enumerator.game.game import RATES
+from enumerator.certificates.size import by_chance
+from enumerator.certificates.statement import statement
+from enumerator.errors import Undecided
 from enumerator.repeated.cycles import walk
+from enumerator.repeated.environment import Environment, Lottery
 from enumerator.repeated.game import Play, RepeatedGame
-from enumerator.repeated.q_values import q_values
 from enumerator.repeated.streams import Value
-from enumerator.smt.space import Space
+from enumerator.repeated.values import state_values
 
 # Here z3 only makes the evidence smaller, so a query that stalls is not worth waiting for.
 _SHRINKING_SECONDS = 3.0
-
-
-def statement(repeated: RepeatedGame, space: Space) -> dict[str, Any]:
-    game = repeated.game
-    return {
-        "name": game.name,
-        "actions": game.actions,
-        "payoffs": [[write(payoff) for payoff in row] for row in game.payoffs],
-        "parameters": space.names,
-        "assumptions": [str(assumption) for assumption in space.assumptions],
-        "delta": write(repeated.players[0].discount),
-        "epsilon": write(repeated.players[0].exploration),
-        "memory": repeated.memory,
-        "learner": repeated.learner,
-    }
 
 
 def system_of(conditions: Iterable[Condition]) -> System:
@@ -50,41 +34,40 @@ def system_of(conditions: Iterable[Condition]) -> System:
 class Evidence:
     """Inequalities are formed by the checker's code, so that the cores name exactly those that it will meet."""
 
-    def __init__(self, repeated: RepeatedGame, budget: Budget) -> None:
+    def __init__(self, repeated: RepeatedGame, budget: Budget, symmetric: bool = False) -> None:
         self.repeated = repeated
         self.space = repeated.space(replace(budget, timeout=min(budget.timeout, _SHRINKING_SECONDS)))
-        self.stated = statement(repeated, self.space)
+        self.stated = statement(repeated, self.space, symmetric)
         self.game = Game(self.stated)
         self.cores = Cores()
         self._table: list[list[Quotient]] = []
         self._rows: dict[tuple[tuple[str, str], ...], int] = {}
         self._paths: dict[object, int] = {}
+        self._rewards = _reward_numbers(repeated.environment)
+        lotteries = (lottery for subgame in repeated.environment.subgames for lottery in subgame.lotteries)
+        self._in_chances = {
+            *repeated.game.rates,
+            *(n for lottery in lotteries for b in lottery for n in symbols(b.chance)),
+        }
         self._products: list[list[str]] = []
         self._condition = cache(lambda q: Condition(self._on_flint(q.polynomial), ">" if q.strict else ">="))
+        self._parse = cache(plain.parse)
         reduce = cache(self._reduce)
         self.values = Values(self.game, self._table, lambda loss: reduce(plain.primitive(loss)))
-        self.prove(frozenset(), self.game.ranges)
+        self.prove(frozenset(), self.game.ranges())
 
     def json(self) -> dict[str, Any]:
         cores = [sorted(str(self._condition(inequality)) for inequality in core) for core in self.cores.listed]
         return {"values": list(self._rows), "products": sorted(self._products), "cores": cores}
 
-    def witness(self, point: Point) -> dict[str, str]:
-        if not all(isinstance(point[name], Fraction) for name in self.space.names):
-            raise InputError(
-                "A witness here is irrational, and certificates check witnesses in rationals. "
-                "Loosen the assumptions that pin a parameter, or drop --certificate."
-            )
-        return {name: str(point[name]) for name in self.space.names}
-
     def rows(self, play: Play, states: Sequence[int]) -> list[tuple[int, int]]:
         """Each state with the row of its value."""
-        if self.repeated.noisy:
+        if by_chance(self.repeated):
             return list(zip(states, self._solve(play, states), strict=True))
-        rows = []
+        rows, faced = [], self.repeated.environment.faced
         for state in states:
             path, loop = walk(self.repeated, play, state)
-            if (key := (loop, *(play[visited] for visited in path))) not in self._paths:
+            if (key := (loop, *(self._rewards[faced[at]][play[at]] for at in path))) not in self._paths:
                 (self._paths[key],) = self._solve(play, [state])
             rows.append((state, self._paths[key]))
         return rows
@@ -93,13 +76,15 @@ class Evidence:
         """Whether the system holds nowhere, or None if z3 cannot tell. If so, a core with one of `pivots` says it."""
         if self.cores.refute(system, pivots):
             return True
-        never = (pivot for pivot in pivots if self._never(self._condition(pivot)))
+        never = (pivot for pivot in pivots if self._simplified(pivot) is False)
         if alone := min(never, key=self._condition, default=None):
             self.cores.add(frozenset([alone]))
             return True
-        inequalities = {self._condition(inequality): inequality for inequality in system}
         try:
-            found = self.space.conflict([c for c in inequalities if not c.polynomial.is_constant()])
+            convert = self._simplified if self.game.patient else self._condition
+            inequalities = {convert(inequality): inequality for inequality in sorted(system, key=self._condition)}
+            conditions = [c for c in inequalities if isinstance(c, Condition) and not c.polynomial.is_constant()]
+            found = self.space.conflict(conditions)
         except Undecided:
             return None
         if found is not None:
@@ -110,7 +95,7 @@ class Evidence:
     def deny(self, system: System, pivots: Collection[Inequality]) -> None:
         """Record a system that the result says holds nowhere. Where z3 cannot shrink it, cvc5 gets all of it."""
         refuted = self.refute(system, pivots)
-        assert refuted is not False, "z3 contradicts the result that is being certified"
+        assert refuted is not False or self.game.patient, "z3 contradicts the result that is being certified"
         if not refuted:
             self.cores.add(system)
 
@@ -119,41 +104,33 @@ class Evidence:
             if not self.cores.imply(premises, conclusion):
                 self.deny(premises | {conclusion.negation}, [conclusion.negation])
 
-    def _never(self, condition: Condition) -> bool:
-        if condition.relation == ">":
-            return self.space.positive(condition.polynomial) is False
-        return self.space.positive(-condition.polynomial) is True
+    def _simplified(self, inequality: Inequality) -> Condition | bool:
+        """In the patient limit it has no δ, and may then hold on more of its boundary than the inequality does."""
+        polynomial = self._condition(inequality).polynomial
+        return self.space.positive(polynomial) if inequality.strict else self.space.nonnegative(polynomial)
 
     def _solve(self, play: Play, states: Sequence[int]) -> list[int]:
-        tables = [q_values(self.repeated, play, player) for player in self.game.players]
-        return [
-            self._row(tuple(self._value(table[state], player, play[state]) for player, table in enumerate(tables)))
-            for state in states
-        ]
-
-    def _value(self, q: Sequence[Value], player: int, outcome: int) -> tuple[str, str]:
-        """A state's value from its Q-values, which share their denominator when players explore."""
-        own = self.repeated.players[player]
-        numerator, denominator = q[self.game.outcomes[outcome][player]]
-        if self.game.sarsa:
-            numerator += own.exploration / len(q) * sum(value.numerator - numerator for value in q)
-        denominator *= 1 - own.discount
-        scale = content(denominator.coeffs())
-        return write(numerator / scale), write(denominator / scale)
+        columns = []
+        for process, player in zip(self.repeated.valued, self.repeated.players, strict=True):
+            values = map(state_values(process, player.discount, play), states)
+            columns.append(_written(list(values), player.discount))
+        return list(map(self._row, zip(*columns, strict=True)))
 
     def _row(self, row: tuple[tuple[str, str], ...]) -> int:
         if row not in self._rows:
             self._rows[row] = len(self._table)
-            self._table.append([(plain.parse(above), plain.parse(below)) for above, below in row])
+            self._table.append([(self._parse(above), self._parse(below)) for above, below in row])
             self.prove(frozenset(), [plain.positive(below) for _, below in self._table[-1]])
         return self._rows[row]
 
     def _reduce(self, loss: plain.Polynomial) -> plain.Polynomial:
-        """Divide out the factors in δ and ε that keep their sign."""
+        """Divide out the factors in rates and chances that keep their sign."""
+        if self.game.patient:
+            return loss  # its queries read a few coefficients, which factors do not make harder
         rest, dropped = self._on_flint(loss), []
         for factor, power in rest.factor()[1]:
             with suppress(Undecided):  # keeping a factor is always right
-                if set(symbols(factor)) <= set(RATES) and (sign := self.space.sign(factor)):
+                if set(symbols(factor)) <= self._in_chances and (sign := self.space.sign(factor)):
                     rest /= (sign * factor) ** power
                     dropped += [write(sign * factor)] * power
         if not dropped:
@@ -166,3 +143,26 @@ class Evidence:
         ring = self.space.ring
         names = ring.names()
         return ring.from_dict({tuple(map(monomial.count, names)): rational(c) for monomial, c in polynomial})
+
+
+def _written(values: Sequence[Value], discount: Polynomial) -> list[tuple[str, str]]:
+    """As discounted sums. The values must share a denominator."""
+    denominator = values[0].denominator * (1 - discount)
+    numerators = [value.numerator for value in values]
+    # Whole numbers are quicker to check, but one path's value must keep the denominator that other paths have.
+    scaled = [denominator, *numerators] if len(values) > 1 else [denominator]
+    scale = content(number for polynomial in scaled for number in polynomial.coeffs())
+    # FLINT's own text is many times quicker to get than that of reports.
+    below, *aboves = (str(polynomial / scale).replace("^", "**") for polynomial in (denominator, *numerators))
+    return [(above, below) for above in aboves]
+
+
+def _reward_numbers(environment: Environment) -> list[list[int]]:
+    """By subgame and outcome, where transitions are certain. Equal numbers have equal payoffs and take equal time."""
+    numbers: dict[object, int] = {}
+
+    def number(lottery: Lottery) -> int:
+        drawn = tuple((str(branch.chance), *map(str, branch.payoffs)) for branch in lottery)
+        return numbers.setdefault((drawn, lottery[0].successor in environment.within_round), len(numbers))
+
+    return [list(map(number, subgame.lotteries)) for subgame in environment.subgames]

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from enumerator.certificates.checker.verify import CLAIM, EVIDENCE, QUERIES, TREE, read_claim
 from enumerator.errors import InputError
 
-_QUERY = re.compile(rf"{QUERIES}/(core-\d+|region-\d+|cover)\.smt2")
+_QUERY = re.compile(rf"{QUERIES}/((core|witness|region|play-\d+)-\d+|cover)\.smt2")
 _ADVICE = "Name a new or empty folder for --certificate."
 
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from enumerator import limits
 from enumerator.cells.regions import Regions
+from enumerator.certificates.census import witness_entry
 from enumerator.certificates.checker.regions import best_when, edge_play
 from enumerator.certificates.evidence import Evidence
 from enumerator.errors import InputError
@@ -24,7 +25,7 @@ def regions_claim(result: Regions, evidence: Evidence) -> dict[str, Any]:
             {
                 "number": cell.number,
                 "pieces": [list(map(str, piece)) for piece in cell.pieces],
-                "witness": evidence.witness(cell.witness),
+                **witness_entry(cell.witness, evidence.space.names),
                 "groups": cell.label.groups,
                 "edges": cell.label.edges,
             }

@@ -1,26 +1,59 @@
-"""Whether a certificate would be too large. Its tree has a leaf for each profile that plays matchings, at worst."""
+"""Whether a certificate would be too large. At worst, its tree has a leaf for each candidate."""
 
-from collections.abc import Iterator
-from math import comb
+import random
 
+from enumerator import limits
+from enumerator.certificates.checker.game import Game
+from enumerator.errors import InputError, magnitude
 from enumerator.repeated.game import RepeatedGame
 
-
-def has_more_candidates(repeated: RepeatedGame, limit: int) -> bool:
-    subgames = len(repeated.environment.subgames)
-    states, fillings = repeated.states // subgames, 0
-    for size in _matching_sizes(repeated, states):
-        fillings += sum((-1) ** k * comb(size, k) * (size - k) ** states for k in range(size + 1))
-        if fillings**subgames > limit:
-            return True
-    return False
+_DIVES = 200
 
 
-def _matching_sizes(repeated: RepeatedGame, most: int, chosen: tuple[int, ...] = ()) -> Iterator[int]:
-    """Of every matching that extends `chosen` by later outcomes."""
-    lines = repeated.environment.subgames[0].deviations
-    blocked = {outcome for taken in chosen for line in lines[taken] for outcome in line}
-    for outcome in range(chosen[-1] + 1 if chosen else 0, len(lines) if len(chosen) < most else 0):
-        if outcome not in blocked:
-            yield len(chosen) + 1
-            yield from _matching_sizes(repeated, most, (*chosen, outcome))
+def by_chance(repeated: RepeatedGame) -> bool:
+    """Whether values come from a linear system, and not from one path of play."""
+    return repeated.noisy or not repeated.environment.deterministic
+
+
+def check_states(repeated: RepeatedGame) -> None:
+    if repeated.states > limits.CERTIFIED_STATES:
+        raise InputError(
+            f"A certificate covers at most {limits.CERTIFIED_STATES:,} states, and this game has {repeated.states:,}. "
+            "Lower --memory or --actions, or drop --certificate."
+        )
+
+
+def check_candidates(repeated: RepeatedGame, game: Game) -> None:
+    solved = by_chance(repeated) and repeated.states > 1
+    limit = limits.CERTIFIED_EXPLORING_CANDIDATES if solved else limits.CERTIFIED_CANDIDATES
+    if (count := candidates(game, limit)) <= limit:
+        return
+    remedies = {
+        "Lower --memory or --actions": True,
+        "add --symmetric to `absorbing` or `sustain`": repeated.symmetric and not game.symmetric,
+        "drop --weak": repeated.weak,
+        "drop the exploration and errors": repeated.noisy,
+    }
+    raise InputError(
+        f"A certificate covers at most {limit:,} candidates{' with exploration, errors or chance' * solved}, and "
+        f"this game has about {magnitude(count)}. {', '.join(filter(remedies.get, remedies))}, or drop --certificate."
+    )
+
+
+def candidates(game: Game, limit: int) -> int:
+    """Knuth's estimate, from random dives: the product of the numbers of choices on the way has that mean.
+
+    Views and symmetry leave dead ends, so it counts the partial profiles at the depth that has most.
+    """
+    generator, totals = random.Random(0), [0] * len(game.states)
+    for dives in range(1, _DIVES + 1):
+        play, weight = dict[int, int](), 1
+        for state in game.states:
+            if not (choices := game.choices(play, state)):
+                break
+            play[state] = generator.choice(choices)
+            weight *= len(choices)
+            totals[state] += weight
+        if max(totals) > limit * _DIVES:
+            return max(totals) // dives
+    return max(totals) // _DIVES

@@ -1,5 +1,6 @@
 import json
 import shutil
+from hashlib import sha256
 
 import pytest
 
@@ -19,7 +20,7 @@ class Folder:
 
     def rewrite_queries(self):
         """Make the files agree with the edits, so that only the mathematics is left to object."""
-        for name, text in Certificate(self.claim, self.evidence, Budget()).queries():
+        for name, text, _ in Certificate(self.claim, self.evidence, Budget()).scripts():
             (self.path / "queries" / name).write_text(text)
 
     def save(self):
@@ -44,7 +45,7 @@ def copy_of(originals, tmp_path):
     """`copy_of("absorbing", "pd")` is a fresh copy of a certificate that is written only once."""
 
     def copy(command, game, **options):
-        original = originals / "-".join([command, game, *options.values()])
+        original = originals / sha256(repr([command, game, options]).encode()).hexdigest()[:16]
         if not original.exists():
             getattr(enumerator, command)(game, certificate=original, **options)
         return Folder(shutil.copytree(original, tmp_path / original.name))

@@ -12,7 +12,7 @@ from enumerator.budget import Budget
 from enumerator.certificates import checker
 from enumerator.certificates.checker.game import Game
 from enumerator.certificates.checker.polynomials import parse_inequality
-from enumerator.certificates.write import certify_census
+from enumerator.certificates.write import certify_census, prepare_evidence
 from enumerator.smt.space import Space
 from tests.brute_force import BruteForce, digits
 
@@ -82,7 +82,7 @@ def test_cvc5_settles_what_z3_leaves_open_while_the_evidence_is_gathered(tmp_pat
 
     census = enumerator.absorbing("hd")
     monkeypatch.setattr(Space, "conflict", give_up)
-    certify_census(tmp_path, census, Budget())
+    certify_census(tmp_path, census, prepare_evidence(census.repeated, tmp_path, Budget()))
     assert len(enumerator.verify(tmp_path).claim["profiles"]) == 17
 
 

@@ -176,6 +176,6 @@ def test_a_folder_that_is_no_certificate_is_bad_input(tmp_path, refusal):
 
 
 def test_a_later_format_asks_for_an_upgrade(pd, refusal):
-    pd.claim["version"] = 2
+    pd.claim["version"] = 3
     pd.save()
-    assert "format version 2" in refusal("verify", pd.path)
+    assert "format version 3" in refusal("verify", pd.path)

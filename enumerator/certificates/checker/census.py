@@ -1,14 +1,16 @@
 """The claim that the listed profiles, each under its conditions, are exactly the absorbing ones."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from typing import Any
 
 from enumerator.budget import Budget
 from enumerator.certificates.checker.cores import Cores, System
-from enumerator.certificates.checker.game import Play, Rejected, require
+from enumerator.certificates.checker.game import Play
 from enumerator.certificates.checker.polynomials import Inequality, parse_inequality
+from enumerator.certificates.checker.queries import Query, atoms
+from enumerator.certificates.checker.rejection import Rejected, require
 from enumerator.certificates.checker.shapes import require_shape
 from enumerator.certificates.checker.values import Deviation, Known, Values
 
@@ -16,7 +18,7 @@ from enumerator.certificates.checker.values import Deviation, Known, Values
 def settle(values: Values, pending: Iterable[Deviation], known: Known) -> tuple[list[Inequality], list[Deviation]]:
     """The inequalities which say that deviations lose, and the deviations that still wait for a value."""
     losses = [(values.loss(deviation, known), deviation) for deviation in pending]
-    settled = [Inequality(loss, True) for loss, _ in losses if loss is not None]
+    settled = [Inequality(loss, not values.game.weak) for loss, _ in losses if loss is not None]
     return settled, [deviation for loss, deviation in losses if loss is None]
 
 
@@ -24,8 +26,9 @@ class Census:
     def __init__(self, claim: Mapping[str, Any], values: Values, cores: Cores, budget: Budget) -> None:
         self.game, self.values, self.cores, self.budget = values.game, values, cores, budget
         self.groups = [frozenset(map(parse_inequality, group["conditions"])) for group in claim["groups"]]
-        for number, (conditions, group) in enumerate(zip(self.groups, claim["groups"], strict=True)):
-            require(self.game.admits(group["witness"], conditions), f"the witness of group {number} is false")
+        self._witnesses = {n: group["witness"] for n, group in enumerate(claim["groups"]) if "witness" in group}
+        for number, witness in self._witnesses.items():
+            require(self.game.admits(witness, self.groups[number]), f"the witness of group {number} is false")
         self.profiles = {tuple(profile["strategies"]): profile["group"] for profile in claim["profiles"]}
         require(len(self.profiles) == len(claim["profiles"]), "a profile is listed twice")
         require({*self.profiles.values()} == {*range(len(self.groups))}, "the groups and the profiles do not match")
@@ -38,6 +41,12 @@ class Census:
         require(next(self._lines, None) is None, "the tree has lines after its last leaf")
         if self._unseen:
             raise Rejected(f"profile {' '.join(min(self._unseen))} is listed, but the tree does not reach it")
+
+    def queries(self) -> Iterator[Query]:
+        """A group without a witness may hold only at irrational points, so the solver must find one."""
+        for number, conditions in enumerate(self.groups):
+            if number not in self._witnesses:
+                yield Query(f"witness-{number}", atoms(self.game, conditions), "sat")
 
     def _visit(self, play: Play, known: Known, system: System, pending: list[Deviation]) -> None:
         """Wherever a profile that extends `play` is absorbing, all of `system` holds."""
@@ -52,10 +61,10 @@ class Census:
         match step:
             case ["split", int(state)] if state in self.game.states and state not in play:
                 for outcome in self.game.choices(play, state):
-                    deviations = self.values.deviations(state, outcome)
+                    deviations = self.values.added(play, state, outcome)
                     self._visit({**play, state: outcome}, known, system, pending + deviations)
             case ["refuted"]:
-                if not self.cores.refute(system, settled):
+                if not (self.cores.refute(system, settled) or self.cores.refute(system, system)):
                     raise Rejected(f"no core refutes the partial profile {play}")
             case ["absorbing"] if len(play) == len(self.game.states) and not pending:
                 self._match(self.game.strategies(play), system)

@@ -1,15 +1,18 @@
-"""Reduces a claim to SMT-LIB queries: if the checks here pass and no query is satisfiable, the claim is true."""
+"""Reduces a claim to SMT-LIB queries: if the checks here pass and each query has its answer, the claim is true."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
 from typing import Any
 
 from enumerator.budget import Budget
 from enumerator.certificates.checker.census import Census
 from enumerator.certificates.checker.cores import Cores
-from enumerator.certificates.checker.game import Game, require
+from enumerator.certificates.checker.game import Game
+from enumerator.certificates.checker.plays import play_queries
 from enumerator.certificates.checker.polynomials import Polynomial, parse, parse_inequality, positive, primitive, times
-from enumerator.certificates.checker.queries import atoms, query
-from enumerator.certificates.checker.regions import counterexamples
+from enumerator.certificates.checker.queries import Query, atoms, script
+from enumerator.certificates.checker.regions import region_queries
+from enumerator.certificates.checker.rejection import require
 from enumerator.certificates.checker.shapes import require_claim_shape, require_evidence_shape
 from enumerator.certificates.checker.values import Values
 
@@ -20,12 +23,14 @@ class Certificate:
         require_evidence_shape(evidence)
         self.game = Game(claim["game"])
         self.cores = Cores(frozenset(map(parse_inequality, core)) for core in evidence["cores"])
-        in_range = all(self.cores.imply(frozenset(), bound) for bound in self.game.ranges)
-        require(in_range, "delta is not proved to lie in (0, 1), or epsilon in [0, 1]")
+        in_range = all(self.cores.imply(frozenset(), bound) for bound in self.game.ranges())
+        require(in_range, "delta is not proved to lie in (0, 1), or a rate or a chance in [0, 1]")
 
-        table = [[(parse(above), self._positive(below)) for above, below in row] for row in evidence["values"]]
+        # Many values share a denominator, and players share values.
+        parsed, proved = cache(parse), cache(self._positive)
+        table = [[(parsed(above), proved(below)) for above, below in row] for row in evidence["values"]]
         self._reduced = {
-            primitive(times(parse(rest), *map(self._positive, factors))): primitive(parse(rest))
+            primitive(times(parse(rest), *map(proved, factors))): primitive(parse(rest))
             for rest, *factors in evidence["products"]
         }
         self.census = Census(claim, Values(self.game, table, self._reduce), self.cores, budget)
@@ -34,13 +39,19 @@ class Certificate:
     def check(self, tree: Iterable[str]) -> None:
         self.census.check(tree)
 
-    def queries(self) -> Iterator[tuple[str, str]]:
-        """The name and the text of each query."""
+    def scripts(self) -> Iterator[tuple[str, str, str]]:
+        """For each query, the name and the text of its file, and the answer that it must get."""
+        for name, formulas, answer in self._queries():
+            yield f"{name}.smt2", script(self.game, formulas), answer
+
+    def _queries(self) -> Iterator[Query]:
         for number, core in enumerate(self.cores.listed):
-            yield f"core-{number}.smt2", query(self.game, atoms(core))
+            yield Query(f"core-{number}", atoms(self.game, core))
+        yield from self.census.queries()
         if "regions" in self._claim:
-            for name, formulas in counterexamples(self._claim, self._evidence, self.census.values, self.census.groups):
-                yield f"{name}.smt2", query(self.game, formulas)
+            yield from region_queries(self._claim, self._evidence, self.census.values, self.census.groups)
+        if "plays" in self._claim:
+            yield from play_queries(self._claim, self.census)
 
     def _positive(self, text: str) -> Polynomial:
         polynomial = parse(text)

@@ -1,15 +1,17 @@
 """The repeated game that a certificate states.
 
-Outcomes are numbered in lexicographic order of the players' actions. A state is the last `memory` outcomes,
-numbered as digits with the oldest first. A *play* maps some or all states to the outcome intended there.
+Outcomes are numbered in lexicographic order of the actions that are open in a state. A *play* maps some or all
+states to the outcome intended there.
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from fractions import Fraction
+from functools import cache
 from itertools import product
 from math import prod
-from typing import Any
+from typing import Any, NamedTuple
 
 from enumerator import limits
 from enumerator.certificates.checker.polynomials import (
@@ -18,25 +20,45 @@ from enumerator.certificates.checker.polynomials import (
     ONE,
     Inequality,
     Polynomial,
-    constant,
     minus,
     parse,
     parse_inequality,
-    plus,
     positive,
-    times,
 )
+from enumerator.certificates.checker.rejection import require
+from enumerator.certificates.checker.stages import read_stages
+from enumerator.certificates.checker.timings import timing_of
 
 Play = Mapping[int, int]
 
-
-class Rejected(Exception):
-    """The certificate does not prove its claim."""
+DELTA = "delta"
 
 
-def require(fact: object, otherwise: str) -> None:
-    if not fact:
-        raise Rejected(otherwise)
+class Transition(NamedTuple):
+    chance: Polynomial
+    payoffs: tuple[Polynomial, ...]
+    successor: int
+    takes_time: bool
+
+
+class Subgame:
+    """All that a state holds for the future. States share one only if their whole rows of transitions are equal."""
+
+    def __init__(self, shape: tuple[int, ...], lotteries: tuple[tuple[Transition, ...], ...]) -> None:
+        self.shape, self.lotteries = shape, lotteries
+        self.outcomes = list(product(*map(range, shape)))
+        self.numbers = {outcome: number for number, outcome in enumerate(self.outcomes)}
+        self.states: list[int] = []
+        self.rivals = cache(self._rivals)
+
+    def line(self, outcome: int, player: int) -> list[int]:
+        """The outcome for each of the player's actions, while the others keep to theirs."""
+        before, after = self.outcomes[outcome][:player], self.outcomes[outcome][player + 1 :]
+        return [self.numbers[(*before, action, *after)] for action in range(self.shape[player])]
+
+    def _rivals(self, outcome: int) -> set[int]:
+        """The outcomes that differ from this in exactly one player's action."""
+        return {other for player in range(len(self.shape)) for other in self.line(outcome, player)} - {outcome}
 
 
 class Game:
@@ -45,63 +67,64 @@ class Game:
         require(all(re.fullmatch(NAME, name) for name in self.parameters), "a parameter has an invalid name")
         require(len({*self.parameters}) == len(self.parameters), "a parameter is listed twice")
         self.assumptions = [parse_inequality(text) for text in stated["assumptions"]]
-        self.delta, self.epsilon = parse(stated["delta"]), parse(stated["epsilon"])
-        self.ranges = [positive(self.delta), positive(minus(ONE, self.delta))]
-        self.ranges += [positive(self.epsilon, strict=False), positive(minus(ONE, self.epsilon), strict=False)]
+
+        self.players = range(len(stated["actions"]))
+        self.deltas = list(map(parse, self._for_each(stated["delta"])))
+        self.epsilons = list(map(parse, self._for_each(stated["epsilon"])))
+        self.error = parse(stated.get("error", "0"))
         self.sarsa = {"q": False, "sarsa": True}[stated["learner"]]
+        self.weak, self.patient, self.symmetric = (stated.get(key, False) for key in ("weak", "patient", "symmetric"))
+        if self.patient:
+            require(stated["delta"] == DELTA and DELTA not in self.parameters, "in the limit, delta is no parameter")
 
-        self.shape = [len(labels) for labels in stated["actions"]]
-        self.players = range(len(self.shape))
-        require(0 < prod(self.shape) == len(stated["payoffs"]), "the payoffs do not match the actions")
-        require(
-            prod(self.shape) <= limits.CERTIFIED_OUTCOMES,
-            f"the game has more than {limits.CERTIFIED_OUTCOMES:,} outcomes",
-        )
-        self.outcomes = list(product(*map(range, self.shape)))
-        self._numbers = {outcome: number for number, outcome in enumerate(self.outcomes)}
-        self.payoffs = [[parse(text) for text in row] for row in stated["payoffs"]]
-        require(all(len(row) == len(self.shape) for row in self.payoffs), "the payoffs do not match the players")
+        self.timing = timing_of(stated, read_stages(stated), self._for_each(stated["memory"]))
+        self.positions = sorted(self.timing.positions())
+        self.states = range(len(self.positions))
+        self.subgames = self._subgames()
+        """By state."""
+        self.digits = list(map(self._digits, self.players))
+        """For each player and each digit of its strategies, the states in which that digit acts."""
+        self._separators = ["," if max(s.shape[i] for s in self.subgames) > 10 else "" for i in self.players]
+        self._ties = self._tied_choices()
 
-        memory = stated["memory"]
-        small = memory in range(limits.STATES.bit_length()) and len(self.outcomes) ** memory <= limits.STATES
-        require(small, f"the memory is not a whole number that gives at most {limits.STATES:,} states")
-        histories = list(product(self.outcomes, repeat=memory))
-        self.states = range(len(histories))
-        self._views = [
-            sorted(self.states, key=lambda s: [(o[i], *o[:i], *o[i + 1 :]) for o in histories[s]]) for i in self.players
-        ]
-        self.lines = [[self._line(outcome, player) for player in self.players] for outcome in self.outcomes]
-        """`lines[outcome][player][action]` is the outcome if that player alone takes that action."""
-
-    def successor(self, state: int, outcome: int) -> int:
-        return (state * len(self.outcomes) + outcome) % len(self.states)
+    def ranges(self) -> set[Inequality]:
+        """What makes the transitions a Markov chain with one set of values, apart from what plainly holds."""
+        rates = {*self.epsilons, self.error}
+        chances = {b.chance for stage in self.timing.stages for lottery in stage.lotteries.values() for b in lottery}
+        bounds = {positive(side) for delta in self.deltas for side in (delta, minus(ONE, delta))}
+        bounds |= {positive(p, strict=False) for p in (*chances, *rates, *(minus(ONE, rate) for rate in rates))}
+        return {bound for bound in bounds if any(names for names, _ in bound.polynomial) or not bound.holds({})}
 
     def choices(self, play: Play, state: int) -> list[int]:
-        """The outcomes that the matching lemma leaves open at a state, given those chosen in `play`."""
-        alike = {outcome for other, outcome in play.items() if self.successor(other, 0) == self.successor(state, 0)}
-        barred = {rival for outcome in alike for line in self.lines[outcome] for rival in line if rival != outcome}
-        return [outcome for outcome in range(len(self.outcomes)) if outcome not in barred]
+        """The outcomes at a state that agree with the digits which `play` has fixed, and with the matching lemma."""
+        subgame = self.subgames[state]
+        open_: Sequence[int] = self._agreeing(play, state) if self._ties[state] else range(len(subgame.outcomes))
+        if self.weak:
+            return list(open_)
+        played = {play[other] for other in subgame.states if other in play}
+        return [outcome for outcome in open_ if played.isdisjoint(subgame.rivals(outcome))]
 
-    def chances(self, intended: int, explorers: Collection[int]) -> dict[int, Polynomial]:
-        """The outcomes that can occur when `explorers` are ε-greedy, with their probabilities."""
-        mixes = (self._mixed(i, a) if i in explorers else [(a, ONE)] for i, a in enumerate(self.outcomes[intended]))
-        return {self._numbers[tuple(a for a, _ in draw)]: times(*(p for _, p in draw)) for draw in product(*mixes)}
+    def action(self, play: Play, state: int, player: int) -> int:
+        return self.subgames[state].outcomes[play[state]][player]
 
     def strategies(self, play: Play) -> tuple[str, ...]:
-        """Each player's actions, over the states in the order of that player's own view."""
         return tuple(
-            ("," if self.shape[i] > 10 else "").join(str(self.outcomes[play[state]][i]) for state in view)
-            for i, view in enumerate(self._views)
+            separator.join([str(self.action(play, states[0], player)) for states in digits])
+            for player, (digits, separator) in enumerate(zip(self.digits, self._separators, strict=True))
         )
 
     def play(self, strategies: tuple[str, ...]) -> Play:
-        actions = [
-            dict(zip(view, map(int, text.split(",") if count > 10 else text), strict=True))
-            for text, view, count in zip(strategies, self._views, self.shape, strict=True)
-        ]
-        play = {state: self._numbers[tuple(own[state] for own in actions)] for state in self.states}
+        actions = [[0] * len(self.players) for _ in self.states]
+        for player, text, separator in zip(self.players, strategies, self._separators, strict=True):
+            for states, digit in zip(self.digits[player], text.split(separator) if separator else text, strict=True):
+                for state in states:
+                    actions[state][player] = int(digit)
+        play = {state: self.subgames[state].numbers[tuple(actions[state])] for state in self.states}
         require(self.strategies(play) == strategies, "a strategy is not written in the standard way")
         return play
+
+    def strategy_count(self, player: int) -> int:
+        return prod(self.subgames[states[0]].shape[player] for states in self.digits[player])
 
     def admits(self, witness: Mapping[str, str], conditions: Collection[Inequality]) -> bool:
         """Whether the assumptions and the conditions hold at a point."""
@@ -110,11 +133,54 @@ class Game:
         point = {name: Fraction(x) for name, x in witness.items()}
         return all(inequality.holds(point) for inequality in (*self.assumptions, *conditions))
 
-    def _line(self, outcome: Sequence[int], player: int) -> list[int]:
-        before, after = outcome[:player], outcome[player + 1 :]
-        return [self._numbers[(*before, action, *after)] for action in range(self.shape[player])]
+    def _for_each(self, value: Any) -> list[Any]:
+        """One value serves every player."""
+        values = value if isinstance(value, list) else [value] * len(self.players)
+        require(len(values) == len(self.players), "a list of rates or memories does not match the players")
+        return values
 
-    def _mixed(self, player: int, greedy: int) -> list[tuple[int, Polynomial]]:
-        slip = times(self.epsilon, constant(Fraction(1, self.shape[player])))
-        stay = plus(minus(ONE, self.epsilon), slip)
-        return [(a, stay if a == greedy else slip) for a in range(self.shape[player]) if a == greedy or slip]
+    def _subgames(self) -> list[Subgame]:
+        numbers = {position: state for state, position in enumerate(self.positions)}
+        shared, subgames, size = cache(Subgame), [], 0
+        for state, position in enumerate(self.positions):
+            lotteries = tuple(
+                tuple(Transition(chance, paid, numbers[to], timed) for chance, paid, to, timed in lottery if chance)
+                for lottery in self.timing.lotteries(position)
+            )
+            size += sum(map(len, lotteries))
+            require(size <= limits.BRANCHES, f"the states have more than {limits.BRANCHES:,} transitions")
+            subgames.append(shared(self.timing.shape(position), lotteries))
+            subgames[state].states.append(state)
+        return subgames
+
+    def _digits(self, player: int) -> list[list[int]]:
+        alike = defaultdict(list)
+        for state, position in enumerate(self.positions):
+            if (sight := self.timing.sight(position, player)) is not None:
+                alike[sight].append(state)
+        return [alike[sight] for sight in sorted(alike)]
+
+    def _tied_choices(self) -> list[dict[int, list[tuple[int, int]]]]:
+        """By state and player: all the pairs of a state and a player that this digit decides, if there are several."""
+        digits = [[[(state, player) for state in states] for states in self.digits[player]] for player in self.players]
+        if self.symmetric:
+            forms = {tuple(self.subgames[states[0]].shape[i] for states in self.digits[i]) for i in self.players}
+            require(len(forms) == 1 == len({*self._separators}), "the players cannot use one strategy")
+            digits = [[[pair for own in digit for pair in own] for digit in zip(*digits, strict=True)]]
+        ties: list[dict[int, list[tuple[int, int]]]] = [{} for _ in self.states]
+        for pairs in (digit for own in digits for digit in own if len(digit) > 1):
+            for state, player in pairs:
+                ties[state][player] = pairs
+        return ties
+
+    def _agreeing(self, play: Play, state: int) -> list[int]:
+        subgame = self.subgames[state]
+        options: list[Sequence[int]] = list(map(range, subgame.shape))
+        leaders = list(self.players)  # for each player, the first who uses the same digit in this state
+        for player, pairs in self._ties[state].items():
+            if fixed := next((pair for pair in pairs if pair[0] in play), None):
+                options[player] = [self.action(play, *fixed)]
+            else:
+                leaders[player] = min(other for place, other in pairs if place == state)
+        agreeing = (actions for actions in product(*options) if actions == tuple(actions[i] for i in leaders))
+        return [subgame.numbers[actions] for actions in agreeing]

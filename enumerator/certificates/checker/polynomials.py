@@ -30,8 +30,8 @@ def constant(value: Fraction | int) -> Polynomial:
 ZERO, ONE = constant(0), constant(1)
 
 
-def plus(a: Polynomial, b: Polynomial) -> Polynomial:
-    return collect([*a, *b])
+def plus(*summands: Polynomial) -> Polynomial:
+    return collect(term for summand in summands for term in summand)
 
 
 def minus(a: Polynomial, b: Polynomial) -> Polynomial:
@@ -40,8 +40,13 @@ def minus(a: Polynomial, b: Polynomial) -> Polynomial:
 
 def times(a: Polynomial, *others: Polynomial) -> Polynomial:
     for b in others:
-        a = collect((tuple(sorted(m + n)), c * d) for m, c in a for n, d in b)
+        a = dot([(a, b)])
     return a
+
+
+def dot(pairs: Iterable[tuple[Polynomial, Polynomial]]) -> Polynomial:
+    """The sum of the products."""
+    return collect((tuple(sorted(m + n)), c * d) for a, b in pairs for m, c in a for n, d in b)
 
 
 def primitive(polynomial: Polynomial) -> Polynomial:
@@ -53,13 +58,14 @@ def primitive(polynomial: Polynomial) -> Polynomial:
 def parse(text: str) -> Polynomial:
     """A sum of terms, written exactly like `-R + 3/2*delta**2*T - 1`."""
     terms = []
+    coefficient: Fraction | int
     for term in text.replace(" - ", " + -").split(" + "):
-        names, coefficient = list[str](), Fraction(-1 if term.startswith("-") else 1)
+        names, coefficient = list[str](), -1 if term.startswith("-") else 1
         for factor in re.split(r"(?<!\*)\*(?!\*)", term.removeprefix("-")):
             if not (match := _FACTOR.fullmatch(factor)):
                 raise ValueError(f"'{factor}' is not a number or a power of a name")
             if match[1]:
-                coefficient *= Fraction(match[1])
+                coefficient *= Fraction(match[1]) if "/" in factor else int(factor)
             else:
                 names += [match[2]] * int(match[3] or 1)
         terms.append((tuple(sorted(names)), coefficient))

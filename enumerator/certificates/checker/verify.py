@@ -9,13 +9,15 @@ from typing import Any, NamedTuple
 from enumerator import limits
 from enumerator.budget import Budget
 from enumerator.certificates.checker.certificate import Certificate
-from enumerator.certificates.checker.game import Rejected, require
+from enumerator.certificates.checker.rejection import Rejected, require
+from enumerator.certificates.checker.shapes import VERSIONS
 from enumerator.certificates.checker.solver import Solver
 from enumerator.errors import InputError, Undecided, excerpt
 
-FORMAT, VERSION = "equilibrium-enumerator certificate", 1
+FORMAT = "equilibrium-enumerator certificate"
 CLAIM, EVIDENCE, TREE, QUERIES = "claim.json", "evidence.json", "tree.jsonl", "queries"
 
+_FAILURES = {"sat": "cvc5 found a counterexample", "unsat": "cvc5 found that the conditions hold nowhere"}
 _MALFORMED = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError)
 
 
@@ -29,7 +31,7 @@ class Verification:
     claim: dict[str, Any] | None
     """What was proved. None unless the certificate is verified."""
     queries: int
-    """The number that cvc5 found unsatisfiable."""
+    """The number that cvc5 answered as the claim needs."""
     failed: tuple[Finding, ...] = ()
     undecided: tuple[Finding, ...] = ()
 
@@ -55,17 +57,17 @@ def read_claim(folder: Path) -> dict[str, Any]:
 
 def verify(folder: Path, budget: Budget) -> Verification:
     claim = read_claim(folder)
-    if claim.get("version") != VERSION:
+    if claim.get("version") not in VERSIONS:
         raise InputError(
-            f"{folder} has format version {excerpt(json.dumps(claim.get('version')))}, and this program reads version "
-            f"{VERSION}. Upgrade equilibrium-enumerator, or write the certificate again."
+            f"{folder} has format version {excerpt(json.dumps(claim.get('version')))}, and this program reads versions "
+            f"up to {VERSIONS[-1]}. Upgrade equilibrium-enumerator, or write the certificate again."
         )
     try:
         evidence = json.loads(_read(folder / EVIDENCE), object_pairs_hook=_unambiguous)
         certificate = Certificate(claim, evidence, budget)
         certificate.check(budget.track("Checking the tree", _read(folder / TREE).splitlines()))
-        queries = {f"{QUERIES}/{name}": text for name, text in certificate.queries()}
-        for name, text in queries.items():
+        queries = {f"{QUERIES}/{name}": (text, answer) for name, text, answer in certificate.scripts()}
+        for name, (text, _) in queries.items():
             require(_read(folder / name) == text, f"{name} is not the query that the claim needs")
     except (Rejected, *_MALFORMED) as error:
         return Verification(None, 0, failed=(Finding(None, _reason(error)),))
@@ -75,19 +77,19 @@ def verify(folder: Path, budget: Budget) -> Verification:
         return _decide(claim, queries, solver, budget)
 
 
-def _decide(claim: dict[str, Any], queries: dict[str, str], solver: Solver, budget: Budget) -> Verification:
+def _decide(claim: dict[str, Any], queries: dict[str, tuple[str, str]], solver: Solver, budget: Budget) -> Verification:
     failed, undecided = [], []
     for name in budget.track("Asking cvc5", queries):
         try:
-            seconds = budget.solver_seconds()
-            if (verdict := solver.answer(queries[name], seconds)) == "sat":
-                failed.append(Finding(name, "cvc5 found a counterexample"))
-            elif verdict != "unsat":
+            seconds, (text, needed) = budget.solver_seconds(), queries[name]
+            if (answer := solver.answer(text, seconds)) not in _FAILURES:
                 raise Undecided(f"cvc5 gave no answer within {seconds:.3g} s")
+            if answer != needed:
+                failed.append(Finding(name, _FAILURES[answer]))
         except Undecided as error:
             undecided.append(Finding(name, str(error)))
-    refuted = len(queries) - len(failed) - len(undecided)
-    return Verification(None if failed or undecided else claim, refuted, tuple(failed), tuple(undecided))
+    passed = len(queries) - len(failed) - len(undecided)
+    return Verification(None if failed or undecided else claim, passed, tuple(failed), tuple(undecided))
 
 
 def _read(path: Path) -> str:
