@@ -22,6 +22,7 @@ def sustain(
     recovers: bool = False,
     symmetric: bool = False,
     figure: str | Path | None = None,
+    certificate: str | Path | None = None,
     scheduler: str | None = None,
     store: str | Path | None = None,
     **options: Unpack[RepeatedOptions],
@@ -30,15 +31,21 @@ def sustain(
 
     `play` asks about one cycle, such as "CC" or "CD,DC". With `recovers`, play must return to the cycle from every
     state. With `symmetric`, all players use one strategy. `figure` plots the sustainable payoffs against the only
-    free parameter. At a point, a long search is a sweep, which takes `jobs`, `scheduler` and `store`.
+    free parameter. `certificate` names a folder for evidence that `verify` checks. At a point, a long search is a
+    sweep, which takes `jobs`, `scheduler` and `store`.
     """
     repeated, budget = prepare_repeated(game, **options)
-    if (scheduler or store) and repeated.free:
-        raise InputError("--scheduler and --store are for a search at a point. Drop them.")
+    if (scheduler or store) and (repeated.free or certificate):
+        raise InputError("--scheduler and --store are for a search at a point, without a certificate. Drop them.")
     if figure:
         _check_figure(figure, repeated)
     wanted = play_filter(repeated, None if play is None else several(play), symmetric, recovers)
-    found = sustaining.sustain(repeated, repeated.space(budget), wanted, scheduler=scheduler, store=store)
+    if certificate is not None:
+        from enumerator.api.certify import certified_plays
+
+        found = certified_plays(repeated, repeated.space(budget), Path(certificate), wanted)
+    else:
+        found = sustaining.sustain(repeated, repeated.space(budget), wanted, scheduler=scheduler, store=store)
     if figure:
         from enumerator.render.figures.canvas import save_figure
         from enumerator.render.figures.sustain import sustain_figure

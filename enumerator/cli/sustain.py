@@ -5,6 +5,7 @@ import click
 import enumerator
 from enumerator.cli.options import FILE, budget_options, game_argument, limit_option, repeated_options, reported
 from enumerator.cli.sweep import sweep_options
+from enumerator.cli.verify import certificate_option
 
 
 @click.command()
@@ -15,6 +16,7 @@ from enumerator.cli.sweep import sweep_options
 @click.option("--recovers", is_flag=True, help="Play must return to the cycle from every state.")
 @click.option("--symmetric", is_flag=True, help="All players must use one strategy.")
 @click.option("--figure", type=FILE, help="Plot the payoffs against the only free parameter, as .pdf, .svg or .png.")
+@certificate_option
 @limit_option
 @budget_options
 @sweep_options
