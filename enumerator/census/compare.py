@@ -95,7 +95,9 @@ def _job(data: dict[str, Any], budget: Budget) -> dict[str, Any]:
     answers: list[bool | str] = []
     for system in budget.track("Deciding conditions", systems, FIX_PARAMETERS):
         try:
-            answers.append(_feasible(space, system, sampled=len(systems) > _FEW_SYSTEMS))
+            # In the patient limit, only a region knows on which of its boundaries it holds.
+            sampled = len(systems) > _FEW_SYSTEMS
+            answers.append(bool(space.region(system)) if repeated.game.patient else _feasible(space, system, sampled))
         except Undecided as reason:
             answers.append(str(reason))
     candidates = list(zip(write_profiles(repeated, plays), Column(answers, places), strict=True))

@@ -106,11 +106,16 @@ def _steps(repeated: RepeatedGame, goal: Goal, menu: list[int] | None, budget: B
         allowed[state] &= np.arange(board.width) == outcome
     tree = Tree(board, search.game, list(dict(moves)) if goal.recovers and moves else None)
     leaves = tree.explore(tree.root(None if allowed.all() else allowed), min(_NODES_A_STEP, tree.batch))
-    steps = [single_moves(board)] if board.states == 1 else (tree.families(n) if len(n) else None for n in leaves)
     cycles = FamilyCycles(board)
-    for candidates in steps:
-        families = candidates and search.judge(candidates).unfolded(board)
-        yield _members(families.take(goal.met_by(families, board, cycles)), search) if families else iter(())
+
+    def plays(candidates: Families) -> Iterator[Play]:
+        if families := search.judge(candidates).unfolded(board):
+            yield from _members(families.take(goal.met_by(families, board, cycles)), search)
+
+    if board.states == 1:
+        yield plays(single_moves(board))
+    else:
+        yield from (plays(tree.families(found)) if len(found) else iter(()) for found in leaves)
 
 
 def _members(families: Families, search: Search) -> Iterator[Play]:

@@ -33,10 +33,14 @@ class Board:
         self.deterministic = all(process.deterministic for process in self.processes)
         self.shared = self.subgames < self.states
         """Whether states share subgames. If not, as with moves in turn, only bounds can prune."""
-        self.exchangeable = self.players == 2 and repeated.symmetric and environment.mirror is not None
+        self.exchangeable = self.players == 2 and repeated.symmetric and self._views_are_mirrored()
         """Whether the mirror image of an equilibrium is one too."""
         self.mirrored = symmetric and self.exchangeable
         """Whether each state must play as its mirror image does."""
+
+    def _views_are_mirrored(self) -> bool:
+        first, second = self.repeated.players
+        return self.environment.mirror is not None and np.array_equal(second.view[self.mirror_states], first.view)
 
     @cached_property
     def entangled(self) -> bool:

@@ -18,14 +18,11 @@ from enumerator.repeated.environment import Flags
 
 _FAR = 4  # values lie in [0, 1], so one that is moved this far is out of every maximum or minimum
 _KNOWN = 32  # margins; following play would hardly narrow bounds that are this close
-_COARSE_STEP = 2e-5  # single precision is twice as quick, and will do if rewards typically differ by more
 
 
 class Bounds:
     def __init__(self, board: Board, game: FloatGame) -> None:
-        steps = (np.diff(np.unique(rewards)) for rewards in game.rewards)
-        coarse = board.deterministic and all(np.median(own) > _COARSE_STEP for own in steps if len(own))
-        self._board, self._game = board, FloatGame(board, np.float32) if coarse else game
+        self._board, self._game = board, FloatGame(board, game.sufficient_precision)
         if game.chances is None:
             likeliest, chances = np.tile(board.successors, (board.players, 1)), np.ones(game.rewards.shape)
         else:
@@ -34,7 +31,10 @@ class Bounds:
         self._by_likeliest = Groups(rows.ravel(), board.players * board.states)
         weights = np.maximum(game.discounts * chances[..., None], self._game.margin / _FAR)
         self._leverage = (1 / weights).astype(self._game.precision)
-        """How far the value of a move's likeliest successor must move to move its worth by 1."""
+        """How far the value of a move's likeliest successor must move to move its worth by 1.
+
+        Where it is capped, the margin alone times it exceeds every value, so the bound that it gives says nothing.
+        """
         self._walks = Walks(board)
         divisors = (period for period in range(1, board.states + 1) if board.states % period == 0)
         self._period = next(p for p in divisors if (board.faced.reshape(-1, p) == board.faced[:p]).all())

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from enumerator.census.search.board import Board
 from enumerator.census.search.families import Families
+from enumerator.errors import InputError
 from enumerator.repeated.environment import Flags, Integers
 
 Counts = NDArray[Any]
@@ -42,8 +43,8 @@ def count_profiles(families: Families, board: Board) -> Counts:
         forced = np.bitwise_or.reduce(np.where(np.bitwise_count(options) == 1, options, 0), axis=1)
         rows, missed, signs = np.arange(len(families)), np.zeros_like(forced), np.ones_like(counts)
         for place, cover in enumerate(covered.T):
-            stands_for_cover = cover & -cover == 1 << place
-            more = np.flatnonzero((stands_for_cover & (cover & forced == 0))[rows])
+            first_of_cover, can_be_missed = (cover & -cover) == (1 << place), (cover & forced) == 0
+            more = np.flatnonzero((first_of_cover & can_be_missed)[rows])
             missed = np.concatenate([missed, missed[more] | cover[rows[more]]])
             rows, signs = np.concatenate([rows, rows[more]]), np.concatenate([signs, -signs[more]])
         factors = np.bitwise_count(options[rows] & ~missed[:, None])
@@ -121,6 +122,10 @@ def _nth_filling(options: list[int], covered: list[int], number: int) -> tuple[l
 
 def _fillings(families: Families, board: Board) -> Iterator[_Filling]:
     length = families.menus.shape[2]
+    if length > _SAFE_BITS:
+        raise InputError(
+            f"Some profiles play {length} different outcomes in one subgame, and at most {_SAFE_BITS} can be counted."
+        )
     bits = (1 << np.arange(length)).astype(np.min_scalar_type(-(1 << length)))
     choosing = _choosing(board)
     for subgame, menu in enumerate(families.menus.swapaxes(0, 1)):

@@ -6,6 +6,9 @@ Arrays run over players first and over a batch last.
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from functools import cached_property
+from math import log, log1p
+from sys import float_info
 from typing import Any
 
 import numpy as np
@@ -20,8 +23,8 @@ from enumerator.repeated.process import Process
 Floats = NDArray[np.floating[Any]]
 Point = Mapping[Any, fmpq]
 
-_LEAST_IMPATIENCE = Fraction(1, 2**24)  # 1 − δ; below it, rounding hides what one round brings
-_DOUBLE_ROUNDING = 2.0**-52
+_COARSE_STEP = 2e-5  # single precision is twice as quick, and will do if rewards typically differ by more
+_LEAST_IMPATIENCE = Fraction(1, 2**40)  # 1 − δ; below it, rounding hides what one round brings
 
 
 def is_numeric(board: Board) -> bool:
@@ -42,6 +45,8 @@ class FloatGame:
         discounts = [value_of(player.discount) for player in board.repeated.players]
         self._discounts = np.array(discounts, dtype=float).reshape(-1, 1, 1)
         self.discounts = self._discounts.astype(precision)
+        self.log_discounts = np.array([[_logarithm(discount)] for discount in discounts])
+        """High powers of δ come from these, since they would magnify the rounding of δ itself."""
         units = (unit_rewards(board, [process], [{}]).ravel() for process in board.processes)
         rewards = [float(1 - discount) * own for discount, own in zip(discounts, units, strict=True)]
         self.rewards = np.array(rewards, dtype=precision)
@@ -50,8 +55,13 @@ class FloatGame:
         """`chances[player, move, state]`."""
         self.margin = float(np.finfo(precision).eps) * (8 if board.deterministic else 8 + board.states)
         """More than twice the rounding error of one round's reward plus a discounted mean of values."""
-        self._drift = 8 * _DOUBLE_ROUNDING / float(1 - max(discounts))
-        """More than a value can move because δ was rounded."""
+
+    @cached_property
+    def sufficient_precision(self) -> type[np.floating[Any]]:
+        """For pruning, where too little precision only costs time."""
+        steps = (np.diff(np.unique(rewards)) for rewards in self.rewards)
+        coarse = self.chances is None and all(np.median(own) > _COARSE_STEP for own in steps if len(own))
+        return np.float32 if coarse else np.float64
 
     def worth(self, values: Floats) -> Floats:
         """From the states' values to the moves'."""
@@ -101,10 +111,10 @@ class FloatGame:
 
     def _summed(self, rewards: Floats, following: Integers) -> tuple[Floats, float]:
         """Discounted sums along the map `following`. Each pass doubles the number of rounds that are summed."""
-        sums, weights, error = rewards, self._discounts[..., 0], 2 * self.margin + self._drift
-        while weights.max() > self.margin:
+        sums, exponents, error = rewards, self.log_discounts, 2 * self.margin
+        while (weights := np.exp(exponents)).max() > self.margin:
             sums += weights.astype(self.precision) * sums.take(following, axis=-1, mode="wrap")
-            following, weights, error = following[following], weights**2, error + self.margin / 4
+            following, exponents, error = following[following], 2 * exponents, error + self.margin / 2
         return sums, error
 
     def _solved(self, moves: Integers, followed: Flags, ends: Floats) -> tuple[Floats, float]:
@@ -121,7 +131,11 @@ class FloatGame:
         solutions = np.linalg.solve(matrices, rights)
         residual = np.abs(matrices @ solutions - rights).max() + 2 * self.margin
         values = solutions.transpose(3, 0, 2, 1).reshape(rewards.shape)
-        return values, float(residual / (1 - self._discounts.max())) + self._drift
+        return values, float(residual / -np.expm1(self.log_discounts.max()))
+
+
+def _logarithm(discount: Fraction) -> float:
+    return log1p(-float(1 - discount)) if 2 * discount > 1 else log(max(float(discount), float_info.min))
 
 
 def number_at(polynomial: Polynomial, point: Point) -> fmpq:

@@ -62,7 +62,7 @@ class Judge:
         for player, slot, rows, kept, taken in self._contests(families, alive):
             states = board.successors[taken]
             columns = rows * board.states + states
-            doubtful = still_open = options.take(columns, axis=1)
+            still_open = options.take(columns, axis=1)
             if game:
                 subgame, place = divmod(slot, length)
                 lead = worths[player, place].take(rows * board.subgames + subgame) - game.rewards[player].take(taken)
@@ -70,6 +70,8 @@ class Judge:
                 loss = lead - game.discounts[player, 0, 0] * onward
                 still_open &= loss > -error
                 doubtful = still_open & (loss < error)
+            else:
+                doubtful = still_open
             if doubtful.any():
                 places, entries = np.nonzero(doubtful)
                 option = rows[entries], states[entries], places

@@ -20,7 +20,7 @@ from enumerator.repeated.environment import Flags, Integers
 _FEWEST_ACTIONS, _MOST_ACTIONS = 4, 7  # with fewer the tree is as quick, and more have too many maps to hold
 _MOST_MATCHINGS = 2_000_000
 _BATCH_CORES = 2**22
-_ROUNDING = 2.0**-18  # of a comparison between weighted means of seven numbers from [0, 1], in single precision
+_ROUNDINGS = 32  # more than a comparison between weighted means of seven numbers from [0, 1] takes
 
 
 def has_matchings(board: Board) -> bool:
@@ -83,13 +83,13 @@ def _against_image(menus: Integers, board: Board) -> Integers:
 
 def _plausible(board: Board, game: FloatGame, menus: Integers, player: int) -> Flags:
     """By map and menu."""
-    size, discount, rewards = menus.shape[1], float(game.discounts[player, 0, 0]), game.rewards[player]
+    size, rewards, precision = menus.shape[1], game.rewards[player], game.sufficient_precision
     _, walks, numbers = _maps(size)
-    values = (_shares(size, discount) @ rewards[menus.T]).astype(np.float32)
+    values = _shares(size, float(game.log_discounts[player, 0])) @ rewards[menus.T]
     others = [rewards[board.deviation(player, menus.T, step)] for step in range(1, board.shapes[0, player])]
     temptations = np.max(others, axis=0) if others else np.full(menus.T.shape, -1.0)
-    slack = values - temptations[walks[:, 0]].astype(np.float32) + np.float32(_ROUNDING)
-    values *= np.float32(discount)
+    slack = (values - temptations[walks[:, 0]] + _ROUNDINGS * float(np.finfo(precision).eps)).astype(precision)
+    values = (values * game.discounts[player, 0, 0]).astype(precision)
     plausible = np.empty((numbers.shape[1], len(menus)), bool)
     step = max(2**16 // len(menus), 1)  # so that the rows in use stay in the processor's cache
     for start in range(0, len(plausible), step):
@@ -112,10 +112,10 @@ def _maps(size: int) -> tuple[Integers, Integers, Integers]:
 
 
 @cache
-def _shares(size: int, discount: float) -> Floats:
+def _shares(size: int, log_discount: float) -> Floats:
     """`[walk, place]`: the discounted number of visits. A walk's last step closes its cycle."""
     _, walks, _ = _maps(size)
     periods = 1 + (walks[:, -2::-1] == walks[:, -1:]).argmax(axis=1)
     steps = np.arange(size)
-    repeats = np.where(steps >= size - periods[:, None], 1 / (1 - discount ** periods[:, None]), 1)
-    return np.asarray(np.einsum("ws,wsp->wp", discount**steps * repeats, walks[:, :-1, None] == steps))
+    repeats = np.where(steps >= size - periods[:, None], -1 / np.expm1(log_discount * periods[:, None]), 1)
+    return np.asarray(np.einsum("ws,wsp->wp", np.exp(log_discount * steps) * repeats, walks[:, :-1, None] == steps))

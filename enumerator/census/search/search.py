@@ -67,7 +67,8 @@ class Search:
         if self.board.states == 1:
             return [single_moves(self.board)]
         if self.game and "nodes" not in part and self.by_matchings:
-            return matchings.cores(self.board, self.game, part.get("matchings") or matchings.all_matchings(self.board))
+            menus = part["matchings"] if part else matchings.all_matchings(self.board)
+            return matchings.cores(self.board, self.game, menus)
         start = self.tree.nodes(*from_text(part["nodes"])) if part else self.tree.root()
         return map(self.tree.families, self._gathered(self.tree.explore(start, self.tree.batch)))
 

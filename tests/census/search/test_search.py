@@ -3,6 +3,7 @@
 import random
 from collections import Counter
 from fractions import Fraction
+from itertools import product
 
 import pytest
 
@@ -95,7 +96,7 @@ def test_the_tree_the_matchings_and_exact_arithmetic_alone_agree(shape):
         return found["count"], found["families"], sorted(found["cycles"])
 
     rng, seen = random.Random(f"{shape}"), 0
-    for delta in ("1/2", "3/4", "0.95", "0.99999"):
+    for delta in ("1/2", "3/4", "0.95", "0.99999", "0.99999999999"):
         game = as_game(tying_payoffs(shape, rng, symmetric=shape == (4, 4)))
         repeated, budget = prepare_repeated(game, at={"delta": delta})
         quick, bounded, exact = (Search(repeated, repeated.space(budget)) for _ in range(3))
@@ -124,12 +125,27 @@ def test_sarsa_that_always_explores_still_prefers_defection(memory):
     assert listed(found) == sorted(BruteForce(two_by_two(5, 3, 1, 0), "0.9", memory, 1, "sarsa").absorbing()) != []
 
 
-@pytest.mark.parametrize("impatience", [Fraction(1, 10**k) for k in (3, 5, 7, 12, 30)] + [1 - Fraction(1, 10**30)])
+@pytest.mark.parametrize("impatience", [Fraction(1, 10**k) for k in (3, 5, 7, 11, 13, 30)] + [1 - Fraction(1, 10**30)])
 def test_extreme_discounts_lose_no_profile(impatience):
     payoffs, delta = {(0, 0): (2, 2), (0, 1): (3, 0), (1, 0): (0, 3), (1, 1): (4, 4)}, 1 - impatience
     assert listed(enumerator.absorbing(as_game(payoffs), at={"delta": delta})) == sorted(
         BruteForce(payoffs, delta).absorbing()
     )
+
+
+@pytest.mark.parametrize("symmetric", [False, True])
+def test_views_that_are_not_mirror_images_are_searched_whole(symmetric):
+    game = enumerator.from_arrays([[1, 5], [0, 3]], actions=["A", "B"], cooperate=["A", "B"])
+    options = {"view": "count", "at": "delta=0.9"}
+    pairs = product(map("".join, product("01", repeat=4)), repeat=2)
+    candidates = (pair for pair in pairs if not symmetric or pair[0] == pair[1])
+    expected = {digits(pair) for pair in candidates if enumerator.check(game, *pair, **options).verdict == "always"}
+    assert_all_commands_give(expected, game, symmetric=symmetric, **options)
+
+
+def test_a_comparison_in_the_patient_limit_lists_what_the_census_does():
+    game = enumerator.from_arrays([[0, "x"], ["y", "y"]], [["x", 1], [2, "y"]])
+    assert listed(enumerator.compare(game, at="delta=1")) == listed(enumerator.absorbing(game, at="delta=1")) != []
 
 
 def test_a_search_in_parts_gives_the_same_on_workers_and_resumes(run_json, tmp_path, monkeypatch):
