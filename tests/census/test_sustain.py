@@ -241,3 +241,16 @@ def test_a_paper_gets_a_caption_and_the_meaning_of_each_name():
     text = enumerator.show(sustain("pd", memory=2, recovers=True), "latex")
     assert "at memory 2: what can be sustained with recovery" in text
     assert "All-or-none: C after" in text
+
+
+def test_the_explorer_page_has_the_table_or_says_that_time_ran_out(tmp_path, monkeypatch):
+    page = tmp_path / "a.html"
+    assert enumerator.report("two-state", page).complete
+    assert "Sustainable exactly when" in page.read_text("utf-8")
+
+    def too_late(*_):
+        raise Undecided("no time")
+
+    monkeypatch.setattr("enumerator.cells.explorer.sustain", too_late)
+    assert not enumerator.report("two-state", page).complete
+    assert "No time was left" in page.read_text("utf-8")
