@@ -245,8 +245,9 @@ def test_a_paper_gets_a_caption_and_the_meaning_of_each_name():
 
 def test_the_explorer_page_has_the_table_or_says_that_time_ran_out(tmp_path, monkeypatch):
     page = tmp_path / "a.html"
-    assert enumerator.report("two-state", page).complete
-    assert "Sustainable exactly when" in page.read_text("utf-8")
+    assert enumerator.report("hd", page, at="delta=0.65").complete
+    text = page.read_text("utf-8")
+    assert ("Sustainable exactly when" in text, "mirror image" in text) == (True, False)
 
     def too_late(*_):
         raise Undecided("no time")

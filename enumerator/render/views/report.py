@@ -91,7 +91,7 @@ def _sections(explorer: Explorer) -> list[_Section]:
 def _plays(found: Sustainable | None) -> _Section:
     if found is None:
         return _Section("plays", Document("What can be sustained", notes=["No time was left. Raise --max-time."]))
-    return _Section("plays", SustainView(found).document(_ALL_ROWS))
+    return _Section("plays", SustainView(found, folded=False).document(_ALL_ROWS))
 
 
 def _profiles(census: Census) -> _Section:

@@ -27,6 +27,11 @@ from enumerator.repeated.words.rules import READABLE_DIGITS, readable_rule
 
 
 class SustainView(View[Sustainable]):
+    def __init__(self, result: Sustainable, folded: bool = True) -> None:
+        """Mirror images share a row, unless the table is to be searched."""
+        super().__init__(result)
+        self.folded = folded
+
     def json(self) -> dict[str, Any]:
         found = self.result
         return phrases.repeated_json(found.repeated) | {
@@ -56,7 +61,7 @@ class SustainView(View[Sustainable]):
 
     def document(self, limit: int) -> Document:
         found = self.result
-        shown = found.without_mirrors
+        shown = found.without_mirrors if self.folded else found.plays
         if found.count:
             outcome = f"{'' if found.complete else 'at least '}{counted(found.count, 'play')} can be sustained"
         else:
@@ -83,7 +88,7 @@ class SustainView(View[Sustainable]):
             f"A play is sustained if {self._sustains('it')}.",
             glossary.absorbing(repeated.weak),
             *["δ is the discount factor."] * any(name.startswith(DELTA) for name in repeated.free),
-            *[MIRROR_KEY] * any(play.mirror for play in plays),
+            *[MIRROR_KEY] * any(self.folded and play.mirror for play in plays),
             "An example gives one strategy if all use it.",
             RULE_KEY if len(repeated.state_labels()) > READABLE_DIGITS else glossary.DIGITS,
             *self._names(plays),
@@ -114,7 +119,7 @@ class SustainView(View[Sustainable]):
         }
 
     def _play(self, play: SustainedPlay) -> Cell:
-        return [phrases.cycle_line(play.cycle), *[MIRRORED] * bool(play.mirror)]
+        return [phrases.cycle_line(play.cycle), *[MIRRORED] * bool(self.folded and play.mirror)]
 
     def _when(self, play: SustainedPlay) -> list[Line]:
         """A single piece is also solved for δ, as far as it can be."""
