@@ -11,6 +11,7 @@ from reports.recipes import REPORTS, recipes
 TABLES, FIGURES = recipes("TABLES"), recipes("FIGURES")
 # One of each kind that is quick to draw. `--all-figures` adds the rest, which take minutes.
 QUICK_FIGURES = {
+    "ecological-phase.pdf",
     "figure-01-tft-states.pdf",
     "figure-03-pd-edges.pdf",
     "figure-06-in-degrees.pdf",

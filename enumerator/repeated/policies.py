@@ -119,7 +119,7 @@ def _by_digit(table: NDArray[Any], seat: Seat, greedy: bool) -> MixedStrategy:
 def _by_row(rows: list[NDArray[Any]], greedy: bool) -> MixedStrategy:
     """Each row holds the chances or the Q-values of one state's actions."""
     choosing = [row for row in rows if len(row) > 1]
-    if greedy or not all(row.min() >= 0 and abs(row.sum() - 1) <= _ROUNDING for row in choosing):
+    if greedy or not all(0 <= row.min() <= row.max() <= 1 and abs(row.sum() - 1) <= _ROUNDING for row in choosing):
         return tuple(int(row.argmax()) for row in rows)
     return tuple(_drawn(row, place) if len(row) > 1 else 0 for place, row in enumerate(rows))
 

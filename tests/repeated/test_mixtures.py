@@ -36,6 +36,7 @@ def test_values_verdicts_and_shares_are_those_of_the_brute_force(kind, seed):
         for player, strategy in enumerate(model.random_profile())
     ]
     result = check(repeated, repeated.space(Budget()), [tuple(map(as_choice, own)) for own in profile])
+    assert enumerator.check(model.game, *result.strategies, **model.options).play == result.play
     for player in world.players:
         table = world.q_values(profile, player)
         assert [result.q_row(player, state) for state in range(repeated.states)] == list(table.values())
