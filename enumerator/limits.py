@@ -25,6 +25,7 @@ LISTED_DIGITS = 400_000_000  # profiles times states; each takes a few bytes whi
 SYSTEMS = 300_000  # an unordered symmetric 2×2 game has 287,043 at memory two; each takes kilobytes
 EXPLORING_STATES = 16  # the largest such solve, and the largest closed-form distribution
 EXPLORING_NUMERIC_STATES = 256
+MIXED_WORK = 10_000_000  # outcomes that a mixed profile can draw, times the digits of its values: under a minute
 RESPONSE_OPPONENTS = 1_000
 WEAK_RESPONSES = 20_000  # pairs of an opponent and a response; each needs its own Q-values
 

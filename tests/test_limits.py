@@ -28,6 +28,7 @@ ROWS = {
     "Different sets of conditions": "SYSTEMS",
     "Opponents in a table": "RESPONSE_OPPONENTS",
     "`check` | States |": "CHECKED_STATES",
+    "Outcomes that a mixed": "MIXED_WORK",
     "States with exploration": "EXPLORING_STATES EXPLORING_NUMERIC_STATES",
     "Samples |": "SAMPLED_PAIRS",
     "States times outcomes": "SEARCHED_MOVES",

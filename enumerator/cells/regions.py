@@ -121,7 +121,7 @@ def _check_slice(labels: Labels, space: Space) -> None:
     example = f' Or add --at "{to_plane}" for polygons.' if to_plane and len(payoffs) > 1 else ""
     raise InputError(
         f"A game this large has too many cells with {', '.join(free)} free. Leave one parameter free, or two; past "
-        f"memory one or by network, two need delta fixed and linear payoffs. "
+        f"memory one or by network, two need delta and every chance fixed, and linear payoffs. "
         f'Add --at "{to_line}" for intervals.{example}'
     )
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from math import ceil, lcm, log10
 from typing import Literal
 
 import numpy as np
@@ -20,7 +21,7 @@ from enumerator.repeated.classes import symmetry
 from enumerator.repeated.cycles import Cycle, CycleTable, state_cycles, visited
 from enumerator.repeated.game import RepeatedGame
 from enumerator.repeated.long_run import LongRun
-from enumerator.repeated.mixtures import MixedPlay, MixedStrategy, is_mixed
+from enumerator.repeated.mixtures import MixedPlay, MixedStrategy, Mixture, is_mixed, outcomes_of
 from enumerator.repeated.path_verdicts import PathJudge, decided
 from enumerator.repeated.profiles import EVERYWHERE, Domain, UndecidedProfile, make_domain
 from enumerator.repeated.punishment import Forced, Punishment, punishment
@@ -169,6 +170,7 @@ def check(
             f"There are {repeated.states:,} states, and `check` takes {limits.CHECKED_STATES:,}. Lower --memory."
         )
     play = repeated.mixed_play(profile)
+    _check_mixing(repeated, play)
     judge = Judge(repeated, play)
     strategies = tuple(write_mixed_strategy(strategy, repeated, player) for player, strategy in enumerate(profile))
     undecided = []
@@ -189,9 +191,25 @@ def check(
         violations,
         joint,
         paths,
-        on_paths.verdicts([state for path in paths for state in path.states]) if paths[1:] else paths[0].verdicts,
+        _over_all(paths, on_paths),
         tuple(undecided),
     )
+
+
+def _check_mixing(repeated: RepeatedGame, play: MixedPlay) -> None:
+    """An exact value has about as many digits as the denominators of all the states together."""
+    outcomes = digits = 0
+    for state, intention in enumerate(play):
+        if isinstance(intention, Mixture):
+            chances = outcomes_of(repeated.environment.subgame(state), intention).values()
+            outcomes += len(chances)
+            digits += ceil(log10(lcm(*(int(chance.q) for chance in chances))))
+        if outcomes * digits > limits.MIXED_WORK:
+            raise InputError(
+                "This mixed profile is too large to judge exactly: the outcomes that it draws, times the digits of "
+                f"their denominators, pass the limit of {limits.MIXED_WORK:,}. Give shorter fractions and fewer "
+                "actions in each state, or add --greedy to judge the likeliest action of each row."
+            )
 
 
 def _symmetry(repeated: RepeatedGame, play: MixedPlay, profile: Sequence[MixedStrategy]) -> str | None:
@@ -227,6 +245,19 @@ def _decide(judge: Judge, space: Space) -> tuple[Domain | None, tuple[Violation,
 
 def _violations(deviations: list[Deviation], repeated: RepeatedGame) -> tuple[Violation, ...]:
     return tuple(Violation(d.player, d.state, d.action, d.gain(repeated)) for d in deviations)
+
+
+def _over_all(paths: Sequence[Path], on_paths: PathJudge) -> Verdicts:
+    if len(paths) == 1:
+        return paths[0].verdicts
+    together = on_paths.verdicts([state for path in paths for state in path.states])
+    if not together.nash_on_path.undecided:
+        return together
+    # One path on which it is proved never to hold settles what the search left open.
+    own = (path.verdicts.nash_on_path for path in paths)
+    return together._replace(
+        nash_on_path=next((v for v in own if v.conditions and not v.domain), together.nash_on_path)
+    )
 
 
 def _path(on_paths: PathJudge, start: int, forced: Forced | None) -> Path:

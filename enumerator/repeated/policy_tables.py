@@ -52,7 +52,7 @@ class PolicyTable(NamedTuple):
 def read_policy_table(table: Table, seat: Seat) -> PolicyTable:
     plain = number_style((cell for row in table.rows for cell in row), table.delimiter)
     header, rows = _with_header([list(map(plain, row)) for row in table.rows], table.titles, seat)
-    order = seat.order
+    order, width = seat.order, len(rows[0])
     if len(rows) == seat.repeated.states:
         header, rows, order = _in_state_order(header, rows, seat)
     elif not all(is_number(row[0]) or _is_action(row[0], seat) for row in rows):
@@ -68,6 +68,11 @@ def read_policy_table(table: Table, seat: Seat) -> PolicyTable:
         columns = _action_columns(header, seat)
         rows = [[row[column] for column in columns] for row in rows]
     elif header and (drawn := _drawn_action(header[0], seat)) is not None:
+        if width == 1 < len(rows):
+            raise InputError(
+                f"The column '{excerpt(header[0])}' does not say which state each probability is for, and papers differ "
+                "in their order. Add a column with the states."
+            )
         chances = [_q_value(cell, [place, 0]) for place, (cell,) in enumerate(rows)]
         return PolicyTable([_with_the_rest(chance, drawn, header[0]) for chance in chances], order, False)
     elif header:

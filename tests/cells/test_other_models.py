@@ -3,6 +3,7 @@ from fractions import Fraction
 import pytest
 
 import enumerator
+from tests.game.test_states import COMMONS
 
 
 @pytest.mark.parametrize(
@@ -28,19 +29,6 @@ def test_each_cell_lists_the_profiles_of_the_census_at_its_witness(game, at, opt
         assert cell.absorbing == sorted(profile.strategies for profile in profiles)
 
 
-COMMONS = """
-name = "Commons"
-actions = ["D", "C"]
-assume = ["b > c > 0", "0 < q < 1", "0 < r < 1"]
-
-[states.rich]
-payoffs = [[0, "b"], ["-c", "b - c"]]
-next = [["poor", { rich = "q", poor = "1 - q" }], [{ rich = "q", poor = "1 - q" }, "rich"]]
-
-[states.poor]
-payoffs = [[0, 0], [0, 0]]
-next = { rich = "r", poor = "1 - r" }
-"""
 SLICE = "b=3,c=1,delta=0.9"
 
 

@@ -131,6 +131,12 @@ def test_bad_chances_are_explained(arguments, message, refusal):
     assert message in " ".join(refusal("check", "pd", *arguments).split())
 
 
+def test_a_softmax_over_many_prices_is_refused_with_the_way_on():
+    weights = np.random.default_rng(0).random((225, 15))
+    with pytest.raises(enumerator.InputError, match=r"too large.*--greedy"):
+        enumerator.check("calvano", weights / weights.sum(axis=1, keepdims=True), at="delta=0.95")
+
+
 def test_other_commands_decline_a_mixed_strategy(refusal, tmp_path):
     assert "only `check`" in " ".join(refusal("responses", "pd", "--opponent", GENEROUS).split())
     np.save(table := tmp_path / "q.npy", [[0.4, 0.6]] * 4)

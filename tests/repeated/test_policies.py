@@ -73,6 +73,7 @@ def test_states_and_actions_are_read_as_people_label_them(saved, text):
         ("# left,right\n9,10\n30,14\n9,10\n30,14\n", "does not name"),
         (q_table(states=["CC", "CX", "DC", "DD"]), "Unknown state 'CX'. The states are: DD, DC, CD, CC"),
         (q_table(states=["CC", "CC", "DC", "DD"]), "every state once"),
+        ("P(C)\n1\n0.3\n1\n0.3\n", "Add a column with the states"),
         ("state,probability\nCC,1\nCD,0\nDC,1\nDD,0\n", "actions, or the probability"),
         ("state,P(C)\nCC,1\nCD,0\nDC,2\nDD,0\n", "must lie in [0, 1]"),
         ("0,0\n1,1\n2,0\n3,1\n", "Q-values, or a state and an action"),
