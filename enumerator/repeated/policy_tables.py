@@ -70,8 +70,8 @@ def read_policy_table(table: Table, seat: Seat) -> PolicyTable:
     elif header and (drawn := _drawn_action(header[0], seat)) is not None:
         if width == 1 < len(rows):
             raise InputError(
-                f"The column '{excerpt(header[0])}' does not say which state each probability is for, and papers differ "
-                "in their order. Add a column with the states."
+                f"The column '{excerpt(header[0])}' does not say which state each probability is for, and papers "
+                "differ in their order. Add a column with the states."
             )
         chances = [_q_value(cell, [place, 0]) for place, (cell,) in enumerate(rows)]
         return PolicyTable([_with_the_rest(chance, drawn, header[0]) for chance in chances], order, False)

@@ -4,8 +4,8 @@ Q(s, a) is the value of taking action a in state s and then following the profil
 ε-greedily. Q-learning values its own later actions as greedy; Expected SARSA values them as ε-greedy.
 """
 
-from collections.abc import Iterable, Iterator
-from functools import cmp_to_key
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property, cmp_to_key
 from typing import NamedTuple
 
 from flint import fmpq
@@ -26,13 +26,12 @@ class QTable:
         self._repeated, self._play, self._player = repeated, play, player
         self._discount = repeated.players[player].discount
         self._impatience = 1 - self._discount
-        self._onward = state_values(repeated.valued[player], self._discount, play)
         self._situations = situations(repeated, play, player)
         self._rows: dict[int, list[Value]] = {}
         self._numbers: dict[int, list[fmpq]] = {}
 
     def __reduce__(self) -> tuple[type["QTable"], tuple[RepeatedGame, MixedPlay, int]]:
-        """Its values are closures, which are made again."""
+        """Its values are closures, which are made again when they are first read."""
         return QTable, (self._repeated, self._play, self._player)
 
     def __getitem__(self, state: int) -> list[Value]:
@@ -71,6 +70,10 @@ class QTable:
         row = self[state]
         top = max(row, key=cmp_to_key(_patient_order))
         return [action for action, value in enumerate(row) if top.advantage(value).is_zero()]
+
+    @cached_property
+    def _onward(self) -> Callable[[int], Value]:
+        return state_values(self._repeated.valued[self._player], self._discount, self._play)
 
     def _value(self, state: int, intention: Intention) -> Value:
         process = self._repeated.acting[self._player]
