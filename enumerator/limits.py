@@ -74,6 +74,7 @@ MAGNITUDE = 1e100  # of a payoff or setting; keeps every product within floating
 CERTIFIED_OUTCOMES = 1_000  # every deviation from every outcome gets a polynomial of its own
 CERTIFIED_STATES = 512  # the tree is walked by recursion, one state at each level
 CERTIFIED_CANDIDATES = 20_000_000
+CERTIFIED_UNSHARED_CANDIDATES = 1_000_000  # few of them share their values, so few are refuted together
 CERTIFIED_EXPLORING_CANDIDATES = 5_000  # no value is known until a profile is whole, so each needs a linear solve
 REGION_CONDITIONS = 2_000_000  # each region's query names the conditions of every group
 CERTIFICATE_BYTES = 500_000_000  # of one file; several times that of any census within the limits

@@ -62,6 +62,7 @@ ROWS = {
     "Outcomes in one round": "CERTIFIED_OUTCOMES",
     "States of a certified game": "CERTIFIED_STATES",
     "Candidate profiles": "CERTIFIED_CANDIDATES",
+    "Candidates with ties": "CERTIFIED_UNSHARED_CANDIDATES",
     "Candidates with exploration, errors": "CERTIFIED_EXPLORING_CANDIDATES",
     "Pairs of a region": "REGION_CONDITIONS",
     "Bytes in a file that `verify`": "CERTIFICATE_BYTES",

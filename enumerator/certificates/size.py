@@ -24,8 +24,12 @@ def check_states(repeated: RepeatedGame) -> None:
 
 
 def check_candidates(repeated: RepeatedGame, game: Game) -> None:
-    solved = by_chance(repeated) and repeated.states > 1
-    limit = limits.CERTIFIED_EXPLORING_CANDIDATES if solved else limits.CERTIFIED_CANDIDATES
+    if by_chance(repeated) and repeated.states > 1:
+        limit, cause = limits.CERTIFIED_EXPLORING_CANDIDATES, " with exploration, errors or chance"
+    elif repeated.weak or repeated.layout.stages:
+        limit, cause = limits.CERTIFIED_UNSHARED_CANDIDATES, " with ties, states, turns or a tree"
+    else:
+        limit, cause = limits.CERTIFIED_CANDIDATES, ""
     if (count := candidates(game, limit)) <= limit:
         return
     remedies = {
@@ -35,7 +39,7 @@ def check_candidates(repeated: RepeatedGame, game: Game) -> None:
         "drop the exploration and errors": repeated.noisy,
     }
     raise InputError(
-        f"A certificate covers at most {limit:,} candidates{' with exploration, errors or chance' * solved}, and "
+        f"A certificate covers at most {limit:,} candidates{cause}, and "
         f"this game has about {magnitude(count)}. {', '.join(filter(remedies.get, remedies))}, or drop --certificate."
     )
 

@@ -57,7 +57,7 @@ def test_a_failed_write_keeps_the_good_certificate(pd, tmp_path, run, monkeypatc
         (["pd", "--cc"], "whole census"),
         (["bertrand", "--actions", "32", "--memory", "0"], "at most 1,000 outcomes"),
         (["pd", "--memory", "2", "--at", "T=5,R=3,P=1,S=0,delta=0.9,epsilon=0.1"], "at most 5,000 candidates"),
-        (["pd", "--memory", "2", "--weak"], "at most 20,000,000 candidates, and this game has about 4.3e9"),
+        (["pd", "--memory", "2", "--weak"], "or a tree, and this game has about 4.3e9"),
         (["pd", "--memory", "5", "--view", "own"], "at most 512 states, and this game has 1,024"),
     ],
 )
