@@ -5,7 +5,7 @@ import os
 import shutil
 import unicodedata
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from enumerator import limits
@@ -33,10 +33,10 @@ def read_text(path: Path) -> str:
 
     data = read_bytes(path)
     encoding = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=limits.FILE_BYTES)["encoding"]
-    try:
-        return plain_text(io.TextIOWrapper(io.BytesIO(data), encoding or "utf-8").read())
-    except UnicodeError:
-        raise InputError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252. Save it again as UTF-8.") from None
+    if encoding:
+        with suppress(UnicodeError):
+            return plain_text(io.TextIOWrapper(io.BytesIO(data), encoding).read())
+    raise InputError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252. Save it again as UTF-8.")
 
 
 def plain_text(text: str) -> str:

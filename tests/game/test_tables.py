@@ -69,6 +69,16 @@ def read_sheets(tmp_path):
         "row,column,payoff1,payoff2\n0,0,3,3\n0,1,0,5\n1,0,5,0\n1,1,1,1\n",
         ",a1,a2,u1,u2\n0,0,0,3,3\n1,1,0,5,0\n2,0,1,0,5\n3,1,1,1,1\n",
         "Exported by,Lab 3\nDate:,today\n\n,0,1\n0,3,0\n1,5,1\n",
+        "0,1\n3,0\n5,1\n",
+        "p1,0,1\n0,3,0\n1,5,1\n",
+        "[[3. 0.]\n [5. 1.]]\n",
+        "array([[3, 0],\n       [5, 1]])\n",
+        "My game\n[[3, 0], [5, 1]]\n",
+        "A = [3 0; 5 1];\nB = [3 5; 0 1]; % column player\n",
+        "A =\n\n   3   0\n   5   1\n\nB =\n\n   3   5\n   0   1\n",
+        r"\begin{pmatrix} 3 & 0 \\ 5 & 1 \end{pmatrix}",
+        "3 0\n5 1\n---\n3 5\n0 1\n",
+        "Experiment 2024\n3 0\n5 1\nSource: Smith et al., 2020\n",
     ],
 )
 def test_the_dilemma_reads_alike_in_every_layout(read, text):
@@ -98,11 +108,36 @@ def test_the_dilemma_reads_alike_in_every_layout(read, text):
         ",C,D,,,C,D\nC,3,0,,C,3,5\nD,5,1,,D,0,1\n",
         ",C,D,,C,D\nC,3,0,,3,5\nD,5,1,,0,1\n",
         "Player 1\n  C D\nC 3 0\nD 5 1\n\nPlayer 2\n  C D\nC 3 5\nD 0 1\n",
+        "Row payoffs\n  C D\nC 3 0\nD 5 1\n\nColumn payoffs\n  C D\nC 3 5\nD 0 1\n",
+        "   C       D\nC  (3, 3)  (0, 5)\nD  (5, 0)  (1, 1)\n",
+        "+---+---+---+\n|   | C | D |\n+===+===+===+\n| C | 3 | 0 |\n+---+---+---+\n| D | 5 | 1 |\n+---+---+---+\n",
+        "\\begin{tabular}{l|cc}\n& $C$ & $D$ \\\\ \\hline\n$C$ & 3 & 0 \\\\\n$D$ & 5 & 1\n\\end{tabular}\n",
+        "PD, T=5, R=3, P=1, S=0\n,C,D\nC,3,0\nD,5,1\nNote: own action left, other action above\n",
+        "other,own,payoff\nC,C,3\nD,C,0\nC,D,5\nD,D,1\n",
+        "Alice,Bob,Bob's payoff,Alice's payoff\nC,C,3,3\nC,D,5,0\nD,C,0,5\nD,D,1,1\n",
+        "my_action,opp_action,opp_payoff,my_payoff\nC,C,3,3\nC,D,5,0\nD,C,0,5\nD,D,1,1\n",
+        "opponent,action,opp_payoff,my_payoff\nC,C,3,3\nD,C,5,0\nC,D,0,5\nD,D,1,1\n",
+        "column,row,payoff x,payoff y\nC,C,3,3\nD,C,5,0\nC,D,0,5\nD,D,1,1\n",
+        "Payoffs against the opponent\n,C,D\nC,3,0\nD,5,1\n",
+        "row,column,u1,u2\nC,C,3,3\n,D,0,5\nD,C,5,0\n,D,1,1\n",
+        "Symmetric\nC,C,3,3\nC,D,0,5\nD,C,5,0\nD,D,1,1\n",
+        "Symmetric\n,a1,a2,u1,u2\n0,C,C,3,3\n1,C,D,0,5\n2,D,C,5,0\n3,D,D,1,1\n",
     ],
 )
 def test_labels_survive_every_layout(read, text):
     game = read(text, "tsv")
     assert (table(game), game.actions) == (PD, CD)
+
+
+def test_a_header_above_an_empty_line_is_no_title(read):
+    assert table(read("Defect Cooperate\n\nCooperate 0 3\nDefect 1 5\n")) == PD
+
+
+@pytest.mark.parametrize(
+    "text", ["     [,1] [,2]\n[1,]    3    0\n[2,]    5    1\n", '"","X1","X2"\n"1",3,0\n"2",5,1\n']
+)
+def test_the_rows_and_columns_that_r_numbers_match(read, text):
+    assert table(read(text)) == PD
 
 
 def test_two_stacked_matrices_are_not_one_square(tmp_path, run):
@@ -140,6 +175,14 @@ def test_three_players_are_listed_one_outcome_a_row(read):
         (",L,R\nU,3 3,0 5\nM,1 1,2 2\nD,,\n", "Row 3, column 1 .* empty"),
         ("3,3 0,5\n5,0 1,1\n", "two payoffs or one number"),
         ("100 200,300 400\n500 600,700 800\n", "two payoffs or one"),
+        ("3 0 1 2\n5 1 0 0\n---\n1 5 2 0\n0 1 3 4\n", "or a table for each player"),
+        ("0,1\n3,0\n5,1\n\n0,1\n3,5\n0,1\n", "payoffs or the columns' numbers"),
+        ("Player 2's payoffs\n,C,D\nC,3,5\nD,0,1\n", "a single matrix is the row player's"),
+        ("Payoffs of the opponent\n,C,D\nC,3,5\nD,0,1\n", "a single matrix is the row player's"),
+        ("A = [3 0; 5 1]'\nB = [3 5; 0 1]\n", "at least two rows and two columns"),
+        ("a1,a2,payoff2\nC,C,3\nC,D,5\nD,C,0\nD,D,1\n", "a single matrix is the row player's"),
+        ("other\\own,C,D\nC,3,5\nD,0,1\n", "player 2's actions in the rows"),
+        ("[[3, 3], [0, 5]]\n[[5, 0], [1, 1]]\n", "at least two rows and two columns"),
     ],
 )
 def test_a_table_with_two_readings_is_refused(read, text, message):

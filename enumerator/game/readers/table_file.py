@@ -9,17 +9,18 @@ from enumerator.errors import InputError, excerpt
 from enumerator.game.build import check_shape, errors_in, make_game
 from enumerator.game.game import Game
 from enumerator.game.readers.nested import plain_lists, read_actions, read_payoffs, shape_text
-from enumerator.game.readers.outcome_list import list_outcomes
+from enumerator.game.readers.outcome_list import PAYOFF_WORD, list_outcomes
 from enumerator.game.readers.payoff_cells import check_not_pairs, is_pair, is_payoff, is_surely_pair, read_cells
 from enumerator.game.tables.binary import read_array
-from enumerator.game.tables.labels import fold, named_player, stems
+from enumerator.game.tables.labels import fold, named_player, side_order, stems
 from enumerator.game.tables.layout import Ambiguous, Table, check_players, read_tables, transposed
-from enumerator.game.tables.numbers import is_number
+from enumerator.game.tables.numbers import counts_up, is_number
 from enumerator.game.tables.text import Rows
 
 _HEADING = re.compile(r"action|strateg|player|payoff|price|game|row|unnamed", re.IGNORECASE)
 _KIND = re.compile(r"(?:(?P<symmetric>symmetric)|(?P<zero_sum>zero[- ]?sum))(?: game)?", re.IGNORECASE)
 _ZERO_SUM = re.compile(r"(?<!non)(?<!non[- ])(?<!not )(?<!not a )zero[- ]?sum", re.IGNORECASE)
+_AROUND_OWNER = re.compile(r"\b(?:payoffs?|profits?|rewards?|matrix|of|for|to|the|player|firm|agent)\b", re.IGNORECASE)
 _CHOICE = (
     "One payoff in each cell could be the row player's in a symmetric game, or in a zero-sum game. To choose, write "
     'the title Symmetric or Zero-sum on a line above the table, or put both payoffs in each cell, as in "(1, -1)".'
@@ -78,7 +79,7 @@ def _game(name: str, tables: list[Table]) -> Game:
     kind = next((match.lastgroup for title in table.titles if (match := _KIND.fullmatch(title))), None)
     paired = _has_pairs(rows)
     matrix_of_pairs = paired and any(is_pair(row[1]) for row in rows)
-    listed = None if matrix_of_pairs or (kind and len(rows[0]) > 3) else list_outcomes(rows)
+    listed = None if matrix_of_pairs else list_outcomes(rows, titled_matrix=bool(kind))
     if listed and len(listed.payoffs[0]) > 1:
         cells = [payoff for (payoff,) in read_cells(listed.payoffs, False, table.delimiter)]
         return make_game(name, listed.actions, _in_rows(cells, len(listed.actions)))
@@ -86,12 +87,24 @@ def _game(name: str, tables: list[Table]) -> Game:
         matrix = _Matrix(_in_rows([cell for (cell,) in listed.payoffs], len(listed.actions[1])), *listed.actions)
     else:
         matrix = _matrix(rows, square=kind != "zero_sum")
+    if not paired:
+        _check_row_player(table.titles + (rows[0] if listed else []))
     if paired:
         return make_game(name, matrix.actions, read_cells(matrix.cells, True, table.delimiter))
     matrix = _with_single_payoffs(matrix, table.delimiter)
     if kind == "zero_sum":
         return make_game(name, matrix.actions, [[own, f"-({own})"] for row in matrix.cells for own in row])
     return _symmetric(name, matrix, table.titles, declared=bool(kind))
+
+
+def _check_row_player(captions: list[str]) -> None:
+    for caption in filter(PAYOFF_WORD.search, captions):
+        owner = _AROUND_OWNER.sub("", caption).split()
+        if len(owner) == 1 and side_order([caption, "player 1"]) == [1, 0]:
+            raise InputError(
+                f"'{excerpt(caption)}' seems to give the payoffs to the column player, but a single matrix is the row "
+                "player's. Give player 1's payoffs, or both players'. If these are player 1's, remove those words."
+            )
 
 
 def _symmetric(name: str, matrix: _Matrix, titles: list[str], declared: bool) -> Game:
@@ -123,6 +136,11 @@ def _from_own_matrices(name: str, tables: list[Table]) -> Game:
         raise Ambiguous(
             "The two matrices are equal. The players could share their payoffs, or each see a symmetric game from its "
             'own side. For the first, put both payoffs in each cell, as in "(3, 3)". For the second, keep one matrix.'
+        )
+    if not first.top and len(own) > 2 and counts_up(own[0]) and own[0] == other[0]:
+        raise Ambiguous(
+            f"Both matrices start with {excerpt(', '.join(own[0]))}, which could be payoffs or the columns' numbers. "
+            "Remove that row if it holds no payoffs. Otherwise label the columns."
         )
     payoffs = [pair for rows in zip(own, other, strict=True) for pair in zip(*rows, strict=True)]
     game = make_game(name, first.actions, payoffs)
@@ -161,11 +179,18 @@ def _matrix(rows: Rows, square: bool) -> _Matrix:
     if height < 2 or width < 2:
         raise InputError("Expected at least two rows and two columns, separated by commas, semicolons, tabs or spaces.")
     rows = _with_labels_first(rows)
+    if side_order(re.split(r"[/\\]", rows[0][0])) == [1, 0] and not is_payoff(rows[0][0]):
+        raise InputError(
+            f"The corner '{excerpt(rows[0][0])}' seems to put player 2's actions in the rows. Transpose the table. If "
+            "the rows are player 1's after all, empty the corner."
+        )
     if _has_pairs(rows):
         header = not any(map(is_pair, rows[0]))
         side = not any(is_pair(row[0]) for row in rows[header:])
     elif square and height == width:
         header = side = _is_labelled(rows)
+    elif square and height == width + 1 and counts_up(rows[0]):
+        header, side = True, False
     else:
         header, side = _labelled_sides(rows)
         if square and height - header != width - side and not (header and side):
@@ -210,7 +235,8 @@ def _is_labelled(rows: Rows) -> bool:
     numeric = all(is_number(cell) for row in rows[1:] for cell in row[1:])
     if (same or all(words)) and (_HEADING.search(corner) or not all(map(is_payoff, [corner, *top, *left]))):
         return True
-    if same and numeric and all(words):
+    # A lone letter in the corner of numbers is as likely to be a parameter.
+    if same and numeric and (all(words) or (len(corner) > 1 and len(set(top)) == len(top) and corner.isidentifier())):
         return True
     if same or (numeric and any(words)):
         raise InputError(
@@ -246,8 +272,8 @@ def _aligned(matrix: _Matrix, declared: bool) -> _Matrix:
 
 
 def _positions(wanted: list[str], labels: list[str]) -> list[int] | None:
-    # R calls the rows 1, 2, … and the columns V1, V2, …
-    for spell in (str, fold, lambda label: label.removeprefix("V")):
+    # R calls the first row 1 or [1,], and the first column V1, X1 or [,1].
+    for spell in (str, fold, lambda label: re.sub(r"^[VX](?=[0-9])|[][,]", "", label)):
         position = {spell(label): index for index, label in enumerate(labels)}
         if len(position) == len(labels) and sorted(position) == sorted(map(spell, wanted)):
             return [position[spell(label)] for label in wanted]

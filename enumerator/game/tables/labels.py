@@ -14,6 +14,7 @@ _PLAYER = re.compile(
     | (?P<second>(?:player|firm|agent)[ _-](?:two|ii|b)|col(?:umn)?s?|^b$)(?![a-z]))""",
     re.VERBOSE | re.IGNORECASE,
 )
+_SIDE = re.compile(r"(?<![a-z])(?:(?P<own>own|my|me\b|self)|other|opp|rival|their|them)", re.IGNORECASE)
 # Other words are not cut to their initials: to Confess is not to Cooperate.
 _INITIALS = re.compile("(c)o-?op.*|(d)efect.*")
 
@@ -29,6 +30,15 @@ def player_order(headings: Sequence[str]) -> list[int] | None:
     """The player that each heading names, if they name each of that many players once."""
     players = [player for player in map(named_player, headings) if player is not None]
     return players if sorted(players) == list(range(len(headings))) else None
+
+
+def side_order(headings: Sequence[str]) -> list[int] | None:
+    """As `player_order`, in a table written from player 1's side: of two headings, `own` is player 1's."""
+    sides = [(place, side) for place, heading in enumerate(headings) if (side := _SIDE.search(heading))]
+    if len(headings) != 2 or not sides or player_order(headings):
+        return player_order(headings)
+    place, side = sides[0]
+    return [0, 1] if bool(side["own"]) == (place == 0) else [1, 0]
 
 
 def match_labels(given: Sequence[str], known: Sequence[str]) -> list[int] | None:

@@ -5,6 +5,7 @@ layout that fits is handed to the caller's reader, and a file that makes sense i
 """
 
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 from pathlib import Path
@@ -14,9 +15,9 @@ from enumerator import limits
 from enumerator.errors import InputError, excerpt
 from enumerator.files import read_bytes, read_text
 from enumerator.game.build import errors_in
-from enumerator.game.tables.binary import Sheet, read_workbook
+from enumerator.game.tables.binary import read_workbook
 from enumerator.game.tables.labels import named_player
-from enumerator.game.tables.numbers import is_number
+from enumerator.game.tables.numbers import counts_up, is_number
 from enumerator.game.tables.text import COMMENT, DELIMITERS, Rows, split_text
 
 Result = TypeVar("Result")
@@ -57,25 +58,23 @@ def read_tables(path: Path, reader: Reader[Result]) -> Result:
 def parse_tables(text: str, reader: Reader[Result]) -> Result:
     splits = split_text(text)
     results: dict[str, Result] = {}
-    errors: dict[str, InputError] = {}
-    tried = []
-    # Spaces separate cells only where nothing else can.
-    for delimiter in sorted(splits, key=lambda delimiter: delimiter == " "):
-        if splits[delimiter] in tried or (results and delimiter == " "):
-            continue
-        tried.append(splits[delimiter])
+    errors = []
+    for delimiter, lines in splits.items():
         try:
-            results[delimiter] = _read_layout(_layouts(splits[delimiter], delimiter), reader)
+            if all(lines != splits[other] for other in results):
+                results[delimiter] = _read_lines(lines, delimiter, reader)
         except InputError as error:
-            errors[delimiter] = error
+            errors.append(error)
     if not results:
-        raise next(errors[delimiter] for delimiter in splits if delimiter in errors)
-    if len(results) > 1:
+        raise errors[0]
+    # Spaces separate cells only where nothing else can.
+    fitting = [delimiter for delimiter in results if delimiter != " "] or [" "]
+    if len(fitting) > 1:
         raise InputError(
-            f"The cells could be separated by {' or by '.join(DELIMITERS[d] for d in results)}, which give different "
+            f"The cells could be separated by {' or by '.join(DELIMITERS[d] for d in fitting)}, which give different "
             'tables. Write pairs of payoffs as "(3, 3)", and decimals with a point.'
         )
-    return results.popitem()[1]
+    return results[fitting[0]]
 
 
 def check_players(tables: Sequence[Table]) -> None:
@@ -99,27 +98,24 @@ def transposed(rows: Rows) -> Rows:
 def without_row_numbers(rows: Rows) -> Rows:
     """pandas and R number the rows in a first column with no heading."""
     heading, *numbers = (row[0] for row in rows)
-    counted = any(numbers == [str(first + k) for k in range(len(numbers))] for first in (0, 1))
+    counted = counts_up(numbers) or counts_up(numbers, first=1)
     return [row[1:] for row in rows] if counted and not heading and len(rows[0]) > 1 else rows
 
 
 def _own_titles(tables: Sequence[Table]) -> list[list[str]]:
     """What each table is called and the others are not. A player's name can also stand in the corner."""
-    titles = []
-    for table in tables:
-        corner = table.rows[0][0]
-        titles.append(table.titles + [corner] * (len(corner) > 2 and named_player(corner) is not None))
+    titles = [table.titles + list(filter(_is_player, table.rows[0][:1])) for table in tables]
     shared = set(titles[0]).intersection(*titles)
     return [[title for title in own if title not in shared] for own in titles]
 
 
 def _parse_sheets(data: bytes, reader: Reader[Result]) -> Result:
     filled = [sheet for sheet in read_workbook(data) if sheet.rows]
-    sheets = [sheet for sheet in filled if not _holds_only_notes(sheet)] or filled
+    sheets = [sheet for sheet in filled if not all(map(_is_text, sheet.rows))] or filled
     if hidden := [sheet.name for sheet in sheets if sheet.hidden]:
         raise InputError(f"The hidden sheet {hidden[0]} holds a table. Show it if it belongs here, or else delete it.")
     if len(sheets) < 2:
-        return _read_layout(_layouts(sheets[0].rows if sheets else [], ""), reader)
+        return _read_lines(sheets[0].rows if sheets else [], "", reader)
     tables = []
     for sheet in sheets:
         name = [] if _UNNAMED_SHEET.fullmatch(sheet.name) else [sheet.name]
@@ -128,12 +124,8 @@ def _parse_sheets(data: bytes, reader: Reader[Result]) -> Result:
         return reader(tables)
 
 
-def _holds_only_notes(sheet: Sheet) -> bool:
-    filled = [list(filter(None, row)) for row in sheet.rows]
-    return all(len(cells) == 1 and not is_number(cells[0]) for cells in filled if cells)
-
-
-def _read_layout(layouts: list[list[Table]], reader: Reader[Result]) -> Result:
+def _read_lines(lines: Rows, delimiter: str, reader: Reader[Result]) -> Result:
+    layouts = _layouts(lines, delimiter)
     if len(layouts) == 1:
         return reader(layouts[0])
     results, errors = [], []
@@ -166,20 +158,19 @@ def _layouts(lines: Rows, delimiter: str) -> list[list[Table]]:
     rows, titles, gaps = _separate_titles(lines)
     if not rows:
         raise InputError("There is no table in it.")
-    columns = transposed([row + [""] * (width - len(row)) for row in _with_corners(rows, gaps, delimiter)])
+    columns = transposed([row + [""] * (width - len(row)) for row in _with_corners(rows, delimiter)])
     places = [place for place, column in enumerate(columns) if any(column)]
     columns = [columns[place] for place in places]
     rows = transposed(columns)
-    column_gaps = {index for index, (left, right) in enumerate(pairwise(places), start=1) if right > left + 1}
 
     def table(cells: Rows, own: list[_Title]) -> Table:
-        return Table(cells, [title.text.removeprefix(COMMENT).strip(" \t,;") for title in own], delimiter)
+        return Table(cells, [title.text.removeprefix(COMMENT).strip(" \t,;:=") for title in own], delimiter)
 
     blocks = []
-    if stacked := _blocks(rows, gaps):
-        for start, end, block in stacked:
-            blocks.append(table(block, [title for title in titles if start <= title.row < end]))
-    else:
+    for start, end, block in _blocks(rows, gaps):
+        blocks.append(table(block, [title for title in titles if start <= title.row < end]))
+    if not blocks:
+        column_gaps = {index for index, (left, right) in enumerate(pairwise(places), start=1) if right > left + 1}
         edges = [0, *(place + 1 for place in places)]
         for start, end, block in _blocks(columns, column_gaps):
             own = [title for title in titles if edges[start] <= title.column < edges[end]]
@@ -197,43 +188,72 @@ def _layouts(lines: Rows, delimiter: str) -> list[list[Table]]:
 
 def _separate_titles(lines: Rows) -> tuple[Rows, list[_Title], set[int]]:
     """The table's rows, the titles among them, and the rows that follow a gap. Notes below are left out."""
-    filled = [list(filter(None, line)) for line in lines]
+    filled = [_filled(line) for line in lines]
     widest = max(map(len, filled), default=0)
-    # A label whose row is empty is no note.
-    labels = {cell for cells in filled if len(cells) > 1 for cell in cells}
-    kept = (
-        index for index, cells in enumerate(filled) if cells and (cells[0] in labels or not _is_note(cells, widest))
-    )
-    last = max(kept, default=-1)
-    preamble = _preamble(lines, filled)
+    # A cell that recurs in the table is a label, and starts neither a title nor a note.
+    uses = Counter(cell for cells in filled if len(cells) > 1 for cell in cells)
+    start, end = _preamble(lines, uses), len(lines)
+    while end and all(_is_note(cell, widest) and not uses[cell] for cell in filled[end - 1]):
+        end -= 1
     rows: Rows = []
-    titles, gaps = [], set()
-    for index, (line, cells) in enumerate(zip(lines[: last + 1], filled, strict=False)):
-        if cells and index < preamble:
-            titles.append(_Title(0, 0, ", ".join(cells)))
-        elif any(_heads_column(line, below) for below in lines[index + 1 : index + 2]) and cells:
-            rows.append(line)
-        elif not cells or (index < last and _is_title(line, cells, widest)):
+    titles, gaps = [_Title(0, 0, ", ".join(cells)) for cells in filled[:start] if cells], set()
+    for line, below in pairwise(lines[start:end]):
+        if _is_title(line, widest) and not _heads_column(line, below):
             titles += [_Title(len(rows), column, text) for column, text in enumerate(line) if text]
             gaps.add(len(rows))
         else:
             rows.append(line)
+    rows += lines[start:end][-1:]
     # A repeated header starts a second table as a gap does.
     if rows and not is_number(rows[0][0]):
         gaps.update(i for i, row in enumerate(rows) if row[1:] == rows[0][1:] and _is_corner(row[0]))
     return rows, titles, gaps - {0, len(rows)}
 
 
+def _preamble(lines: Rows, uses: Counter[str]) -> int:
+    """The number of opening lines that are sentences or details, though a delimiter may have split them.
+
+    They end at a header that is wider or has an empty corner, or at a gap above rows that they cannot be the header of.
+    """
+    numbered = [(index, line) for index, line in enumerate(lines) if any(line) and not line[0].startswith(COMMENT)]
+    end, above, worded = 0, 0, False
+    for count, ((index, line), (_, below)) in enumerate(pairwise(numbered)):
+        cells = _filled(line)
+        numbers = sum(map(is_number, cells))
+        header = not line[0] or (not numbers and above < len(cells) and any(map(is_number, below)))
+        apart = index > numbered[count - 1][0] + 1 and (above == len(cells) == 1 or above < len(cells) - 1)
+        if count and ((header and (worded or count == 1)) or (apart and worded)):
+            end = index
+        if line[: len(cells)] != cells or is_number(line[0]) or numbers > 1 or uses[line[0]] > 1:
+            break
+        above, worded = max(above, len(cells)), worded or any(map(_WORDS.search, cells))
+    return end
+
+
+def _filled(line: list[str]) -> list[str]:
+    return list(filter(None, line))
+
+
+def _is_text(line: list[str]) -> bool:
+    return len(_filled(line)) < 2 and not any(map(is_number, line))
+
+
+def _is_player(cell: str) -> bool:
+    """`A` and `p1` name a player in a title, but in a cell they could be payoffs."""
+    return len(cell) > 2 and named_player(cell) is not None
+
+
 def _is_corner(cell: str) -> bool:
-    return not cell or (len(cell) > 2 and named_player(cell) is not None)
+    return not cell or _is_player(cell)
 
 
-def _is_note(cells: list[str], widest: int) -> bool:
-    return len(cells) == 1 and (cells[0].startswith(COMMENT) or (widest > 1 and bool(_WORDS.search(cells[0]))))
+def _is_note(cell: str, widest: int) -> bool:
+    return cell.startswith(COMMENT) or (widest > 1 and bool(_WORDS.search(cell)))
 
 
-def _is_title(line: list[str], cells: list[str], widest: int) -> bool:
-    """A comment, or cells of text that each stand alone above several columns."""
+def _is_title(line: list[str], widest: int) -> bool:
+    """A comment, or cells of text that each stand alone above several columns. An empty line has none."""
+    cells = _filled(line)
     if len(cells) == 1 and cells[0].startswith(COMMENT):
         return True
     apart = not any(left and right for left, right in pairwise(line))
@@ -243,52 +263,19 @@ def _is_title(line: list[str], cells: list[str], widest: int) -> bool:
 def _heads_column(line: list[str], below: list[str]) -> bool:
     """Whether the line's one cell heads a column beside row labels, as pandas writes a series."""
     labelled = len(line) == len(below) == 2 and all(below) and (below[0] == "0" or not is_number(below[0]))
-    return labelled and not line[0] and named_player(line[1]) is None
+    return labelled and any(line) and not line[0] and named_player(line[1]) is None
 
 
-def _preamble(lines: Rows, filled: Rows) -> int:
-    """The number of opening lines that are sentences or details, though a delimiter may have split them."""
-    gap = next((index for index, cells in enumerate(filled) if not cells), 0)
-    above, below = max(map(len, filled[:gap]), default=0), max(map(len, filled[gap:]), default=0)
-    worded = any(_WORDS.search(cell) for cells in filled[:gap] for cell in cells)
-    if worded and all(line[0] and not is_number(line[0]) for line in lines[:gap]):
-        # Narrow lines could be the header, unless another follows them.
-        headed = 1 < above < below and _starts_with_header([line for line in lines[gap:] if any(line)])
-        if headed or above == below == 1 or (gap == 1 and 1 < above < below - 1):
-            return gap
-    return int(_starts_with_split_title([line for line in lines if any(line)][:3]))
-
-
-def _starts_with_header(lines: Rows) -> bool:
-    above_numbers = any(is_number(cell) for line in lines[1:2] for cell in line)
-    return not lines[0][0] or (above_numbers and not any(map(is_number, lines[0])))
-
-
-def _starts_with_split_title(lines: Rows) -> bool:
-    """Whether a line of words stands above what is plainly the header."""
-    if len(lines) < 3:
-        return False
-    first, second, third = lines
-    title, header = list(filter(None, first)), list(filter(None, second))
-    if not 1 < len(title) <= len(header) or first[: len(title)] != title or is_number(title[0]):
-        return False
-    if not second[0]:
-        return bool(_WORDS.search(", ".join(title)))
-    narrower = len(title) < len(header) and not any(map(is_number, title))
-    return narrower and _starts_with_header([second, third]) and second[0] not in title
-
-
-def _with_corners(rows: Rows, gaps: set[int], delimiter: str) -> Rows:
+def _with_corners(rows: Rows, delimiter: str) -> Rows:
     """R, and any table aligned by spaces, has no corner above the labels of the rows."""
     header = rows[0]
-    repeats = {0} | {gap for gap in gaps if rows[gap : gap + 1] == [header]}
-    body = [row for index, row in enumerate(rows) if index not in repeats]
+    body = [row for row in rows if row != header]
     if not delimiter or {len(row) - 1 for row in body} != {len(header)} or not all(row[-1] for row in rows):
         return rows
-    counted = header == [str(k) for k in range(len(header))] or header == [row[0] for row in body]
+    counted = counts_up(header) or header == [row[0] for row in body]
     if any(map(is_number, header)) and not (delimiter == " " and counted):
         return rows
-    return [["", *row] if index in repeats else row for index, row in enumerate(rows)]
+    return [["", *row] if row == header else row for row in rows]
 
 
 def _blocks(lines: Rows, gaps: set[int]) -> list[tuple[int, int, Rows]]:

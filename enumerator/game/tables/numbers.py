@@ -21,6 +21,11 @@ def is_number(cell: str) -> bool:
     return bool(_NUMBER.fullmatch(cell))
 
 
+def counts_up(cells: list[str], first: int = 0) -> bool:
+    """Whether the cells are 0, 1, 2, …, as pandas labels rows and columns that have no names."""
+    return cells == [str(first + k) for k in range(len(cells))]
+
+
 def shortest(label: str) -> str:
     """A label that is a decimal, without the zeros and exponent that a program adds: `2.0e+00` is `2`."""
     decimal = re.fullmatch(r"-?[0-9]+(?:\.[0-9]+|(?:\.[0-9]+)?[eE][-+]?[0-9]{1,3})", label)
