@@ -45,6 +45,13 @@ def main(folder: str) -> None:
     for command in (f"count pd --memory 3 {DILEMMA}0.9 --symmetric", f"count pd --memory 3 {DILEMMA}0.55"):
         seconds, _ = measure(enumerator(*command.split()), repeats=1)
         report(f"`{command}`", seconds, "3 × its `absorbing sh --memory 2`", 3 * consoles["sh"], 1)
+    for command, game, allowed in (
+        ("sustain sh --memory 2", "sh", 1),
+        ("sustain hd --memory 2", "hd", 1),
+        ("sustain bertrand --actions 4", "sh", 2),
+    ):
+        seconds, _ = measure(enumerator(*command.split()), repeats=2)
+        report(f"`{command}`", seconds, f"{allowed} × its `absorbing {game} --memory 2`", allowed * consoles[game], 1)
     for row in SAME_WORK:
         compare(folder, *row)
 

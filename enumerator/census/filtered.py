@@ -1,6 +1,5 @@
 """The search for only those families whose play passes a filter."""
 
-from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
@@ -9,7 +8,7 @@ from enumerator.census.cycles import FamilyCycles
 from enumerator.census.goal import Filter
 from enumerator.census.search.families import Families
 from enumerator.census.search.nodes import Nodes
-from enumerator.census.search.search import Part, Search
+from enumerator.census.search.search import Search
 from enumerator.census.search.tree import Tree
 from enumerator.repeated.environment import Flags
 from enumerator.repeated.game import RepeatedGame
@@ -28,10 +27,9 @@ class FilteredSearch(Search):
         moves = self.wanted.moves(self.board.repeated)
         return _TreeOnCycle(self, moves) if moves else Tree(self.board, self.game)
 
-    def families(self, part: Part) -> Iterator[Families]:
-        for families in super().families(part):
-            if (kept := self.wanted.met_by(families, self.board, self.cycles)).any():
-                yield families if kept.all() else families.take(kept)
+    def judged(self, candidates: Families) -> Families:
+        families = super().judged(candidates)
+        return families.take(self.wanted.met_by(families, self.board, self.cycles)) if families else families
 
 
 class _TreeOnCycle(Tree):

@@ -14,13 +14,12 @@ import numpy as np
 
 from enumerator import limits
 from enumerator.budget import Budget, out_of_time
-from enumerator.census.cycles import FamilyCycles
+from enumerator.census.filtered import FilteredSearch
 from enumerator.census.goal import Goal
 from enumerator.census.profile_list import Profiles, profiles_at_point
 from enumerator.census.search.families import Families
 from enumerator.census.search.fillings import count_profiles, list_profiles, nth_profile
 from enumerator.census.search.search import Search, check_searchable, single_moves
-from enumerator.census.search.tree import Tree
 from enumerator.errors import InputError, Undecided
 from enumerator.repeated.game import Play, RepeatedGame
 
@@ -99,23 +98,14 @@ def _plays(repeated: RepeatedGame, goal: Goal, budget: Budget) -> Iterator[Play]
 
 def _steps(repeated: RepeatedGame, goal: Goal, menu: list[int] | None, budget: Budget) -> Iterator[Iterator[Play]]:
     """For each step of one search, the plays that it found."""
-    search = Search(repeated, repeated.space(budget), goal.symmetric)
-    board, moves = search.board, goal.moves(repeated)
-    allowed = np.tile(np.isin(range(board.width), menu or range(board.width)), (board.states, 1))
-    for state, outcome in moves:
-        allowed[state] &= np.arange(board.width) == outcome
-    tree = Tree(board, search.game, list(dict(moves)) if goal.recovers and moves else None)
-    leaves = tree.explore(tree.root(None if allowed.all() else allowed), min(_NODES_A_STEP, tree.batch))
-    cycles = FamilyCycles(board)
-
-    def plays(candidates: Families) -> Iterator[Play]:
-        if families := search.judge(candidates).unfolded(board):
-            yield from _members(families.take(goal.met_by(families, board, cycles)), search)
-
+    search = FilteredSearch(repeated, repeated.space(budget), goal)
+    board, tree = search.board, search.tree
     if board.states == 1:
-        yield plays(single_moves(board))
-    else:
-        yield from (plays(tree.families(found)) if len(found) else iter(()) for found in leaves)
+        yield _members(search.judged(single_moves(board)), search)
+        return
+    allowed = None if menu is None else np.isin(range(board.width), menu)
+    for leaves in tree.explore(tree.root(allowed), min(_NODES_A_STEP, tree.batch)):
+        yield _members(search.judged(tree.families(leaves)), search) if len(leaves) else iter(())
 
 
 def _members(families: Families, search: Search) -> Iterator[Play]:

@@ -44,9 +44,12 @@ class Search:
 
     def families(self, part: Part) -> Iterator[Families]:
         for candidates in self._candidates(part):
-            if len(judged := self.judge(candidates)):
-                yield judged.unfolded(self.board)
+            if families := self.judged(candidates):
+                yield families
             self.budget.check()
+
+    def judged(self, candidates: Families) -> Families:
+        return self.judge(candidates).unfolded(self.board)
 
     def parts(self, seconds: float) -> list[Part]:
         """Shares of a few seconds each, of a search that takes this long."""

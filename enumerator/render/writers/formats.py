@@ -41,7 +41,7 @@ def render(view: View[Any], format: str, limit: int, terminal: bool = False) -> 
     if format == "latex":
         from enumerator.render.writers.latex import to_latex_document
 
-        return [to_latex_document(view.document(limit))]
+        return [to_latex_document(view.for_paper(limit))]
     from enumerator.render.writers.console import to_text
 
     return [to_text(view.document(limit), terminal)]
