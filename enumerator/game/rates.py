@@ -39,7 +39,9 @@ def with_unequal(game: Game, rates: Iterable[str]) -> Game:
 
 def check_unequal(game: Game) -> None:
     for rate in game.unequal:
-        if rate in game.bound or rate in game.assumed or (rate == DELTA and game.patient):
+        if rate == DELTA and game.patient:
+            raise InputError("The limit delta = 1 needs one discount factor for all. Drop --unequal, or delta=1.")
+        if rate in game.bound or rate in game.assumed:
             names = ", ".join(game.rate_names(rate))
             raise InputError(f"Each player has its own {rate} here. In --at and --assume, name {names} instead.")
 

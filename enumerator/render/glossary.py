@@ -23,11 +23,14 @@ CLASSES = {
     "NCC": "as noise vanishes, the share of rounds in which all cooperate goes to 0",
 }
 
+_NOTIONS = "Absorbing", "Subgame-perfect"
 _PLAY = "Play lists each cycle of outcomes, player 1's action first, with the average payoffs; once if they are equal."
 _BY_HEADING = {
     "Strategies": [DIGITS],
     "Opponent": [DIGITS],
     "Absorbing when": ["δ is the discount factor."],
+    "Subgame-perfect when": ["δ is the discount factor."],
+    "Subgame-perfect": ["The column Subgame-perfect counts those profiles."],
     "Absorbing": ["The column Absorbing counts the absorbing profiles."],
     "Play: average payoff": [_PLAY],
     "Play without exploration: average payoff": [_PLAY],
@@ -50,7 +53,7 @@ def absorbing(ties: bool) -> str:
 
 def about_headings(table: Table, document: Document) -> list[str]:
     sentences = [sentence for heading, own in _BY_HEADING.items() if heading in table.columns for sentence in own]
-    if any(isinstance(heading, str) and heading.startswith("Absorbing") for heading in table.columns):
+    if any(isinstance(heading, str) and heading.startswith(_NOTIONS) for heading in table.columns):
         return [absorbing(ties="Ties" in dict(document.facts)), *sentences]
     return sentences
 
