@@ -45,7 +45,7 @@ def absorbing(
     if certificate is not None:
         from enumerator.api.certify import certified_census
 
-        found = certified_census(repeated, space, Path(certificate), filtered=symmetric or cc or wanted.about_play)
+        found = certified_census(repeated, space, Path(certificate), symmetric, filtered=cc or wanted.about_play)
     else:
         found = census(repeated, space, symmetric, cc, wanted.cycle, recovers, scheduler=scheduler, store=store)
     return census_with_regions(found, space, regions)

@@ -14,11 +14,12 @@ from enumerator.repeated.game import RepeatedGame
 from enumerator.smt.space import Space
 
 
-def certified_census(
-    repeated: RepeatedGame, space: Space, folder: Path, filtered: bool, symmetric: bool = False
-) -> Census:
+def certified_census(repeated: RepeatedGame, space: Space, folder: Path, symmetric: bool, filtered: bool) -> Census:
     if filtered:
-        raise InputError("A certificate covers the whole census. Drop the filters, or use `sustain --certificate`.")
+        raise InputError(
+            "A certificate covers the whole census, or all its symmetric profiles. Drop --cc, --play and --recovers, "
+            "or use `sustain --certificate`."
+        )
     evidence = prepare_evidence(repeated, folder, space.budget, symmetric)
     result = census(repeated, space, symmetric)
     certify_census(folder, result, evidence)

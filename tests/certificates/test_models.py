@@ -36,6 +36,7 @@ def test_what_is_proved_for_a_random_model_agrees_with_brute_force(tmp_path, kin
         ("T>R>P=S", {"weak": True, "at": "T=5,R=3,P=1,delta=0.9"}, 29),
         ("sh", {"at": "T=3,R=4,P=2,S=0,delta1=0.9,delta2=0.2"}, 12),
         ("pd", {"at": "delta=1"}, 3),
+        ("pd", {"memory": 2, "symmetric": True, "at": "T=5,R=3,P=1,S=0,delta=0.9"}, 19),
     ],
 )
 def test_certificates_prove_the_reference_counts(tmp_path, game, options, count):
@@ -59,10 +60,8 @@ def test_a_repeated_tree_is_certified(tmp_path):
 
 
 def test_counting_strategies_are_certified_among_symmetric_profiles(tmp_path):
-    enumerator.sustain(
-        "public-goods", players=4, view="count", symmetric=True, at="r=3,delta=0.9", certificate=tmp_path
-    )
-    result = enumerator.verify(tmp_path)
+    certified(tmp_path, "public-goods", players=4, view="count", symmetric=True, at="r=3,delta=0.9")
+    result = enumerator.verify(tmp_path / "proof")
     assert len(result.claim["profiles"]) == 12
     assert ["10000001"] * 4 in [profile["strategies"] for profile in result.claim["profiles"]]
     assert "12 symmetric absorbing profiles" in str(result)

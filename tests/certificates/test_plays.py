@@ -99,3 +99,9 @@ def test_the_rounds_of_a_recurrent_class_cannot_be_claimed_to_have_an_order(copy
 def test_a_census_that_is_too_large_is_refused(tmp_path, refusal):
     assert "at most 20,000,000 candidates" in refusal("sustain", "bertrand", "--actions", 4, "--certificate", tmp_path)
     assert not any(tmp_path.iterdir())
+
+
+def test_a_limit_whose_boundaries_depend_on_other_conditions_is_certified(tmp_path):
+    game = enumerator.from_arrays([[0, "x"], ["y", "y"]], [["x", 1], [2, "y"]])
+    result = enumerator.sustain(game, at="delta=1", certificate=tmp_path)
+    assert len(proved(tmp_path)) == result.count > 0
