@@ -36,7 +36,7 @@ def read_text(path: Path) -> str:
     if encoding:
         with suppress(UnicodeError):
             return plain_text(io.TextIOWrapper(io.BytesIO(data), encoding).read())
-    raise InputError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252. Save it again as UTF-8.")
+    raise InputError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252, or has control codes. Save it as UTF-8.")
 
 
 def plain_text(text: str) -> str:

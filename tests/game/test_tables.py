@@ -180,6 +180,7 @@ def test_three_players_are_listed_one_outcome_a_row(read):
         ("Player 2's payoffs\n,C,D\nC,3,5\nD,0,1\n", "a single matrix is the row player's"),
         ("Payoffs of the opponent\n,C,D\nC,3,5\nD,0,1\n", "a single matrix is the row player's"),
         ("A = [3 0; 5 1]'\nB = [3 5; 0 1]\n", "at least two rows and two columns"),
+        ("x,D,C\n,0,1\n0,3,0\n1,5,1\n", "could be labels or payoffs"),
         ("a1,a2,payoff2\nC,C,3\nC,D,5\nD,C,0\nD,D,1\n", "a single matrix is the row player's"),
         ("other\\own,C,D\nC,3,5\nD,0,1\n", "player 2's actions in the rows"),
         ("[[3, 3], [0, 5]]\n[[5, 0], [1, 1]]\n", "at least two rows and two columns"),

@@ -1,6 +1,7 @@
 """The cells of a payoff table, which hold one payoff each or two."""
 
 import re
+from itertools import chain
 
 from enumerator.errors import InputError, excerpt
 from enumerator.game.build import ring_for, to_polynomial
@@ -8,31 +9,32 @@ from enumerator.game.readers.nested import payoff_text
 from enumerator.game.tables.numbers import is_number, number_style
 from enumerator.game.tables.text import Rows
 
-_SPACED_PAIR = re.compile(r"[-+−]?[0-9.]+ +(?P<sign>[-+−]?)[0-9.]+")
+_SPACED_PAIR = re.compile(r"[-+−]?[0-9.]+ +[-+−]?[0-9.]+")
+_DIFFERENCE = re.compile(r"[-+−]?[0-9.]+ +[-+−][0-9.]+")
 _DATE = re.compile(r"\d+([-/])\d+\1\d+|\d+-(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)")
 _BRACKETED = re.compile(r"\((?![^()]*\).)(.*)\)|\[(.*)\]")  # in `(a), (b)` the outer brackets are no pair
 
 
-def read_cells(cells: Rows, paired: bool, delimiter: str) -> list[list[str]]:
-    """Each cell's payoffs, row by row, with numbers written plainly."""
-    split = [
-        _payoffs(cell, paired, f"Row {i}, column {j} of the payoffs")
+def read_cells(cells: Rows, delimiter: str, paired: bool = False) -> Rows:
+    """Each row's payoffs, with numbers written plainly. If they are `paired`, each cell's."""
+    rows = [
+        [_payoffs(cell, paired, f"Row {i}, column {j} of the payoffs") for j, cell in enumerate(row, start=1)]
         for i, row in enumerate(cells, start=1)
-        for j, cell in enumerate(row, start=1)
     ]
-    plain = number_style((payoff for cell in split for payoff in cell), delimiter)
-    return [list(map(plain, cell)) for cell in split]
+    payoffs = list(chain(*rows)) if paired else [list(chain(*row)) for row in rows]
+    plain = number_style(chain(*payoffs), delimiter)
+    return [list(map(plain, own)) for own in payoffs]
+
+
+def has_pairs(rows: Rows) -> bool:
+    """Whether a cell past the corner surely holds two payoffs. `3,3` could be a decimal, and `1 -1` a difference."""
+    cells = chain(rows[0][1:], *rows[1:]) if len(rows[0]) > 1 else ()
+    return any(not is_number(cell) and not _DIFFERENCE.fullmatch(cell) and is_pair(cell) for cell in cells)
 
 
 def is_pair(cell: str) -> bool:
     parts = _parts(cell)
     return len(parts) == 2 and all(map(is_payoff, parts))
-
-
-def is_surely_pair(cell: str) -> bool:
-    """`3,3` could be a decimal, and `1 -1` a difference."""
-    spaced = _SPACED_PAIR.fullmatch(cell)
-    return not is_number(cell) and not (spaced and spaced["sign"]) and is_pair(cell)
 
 
 def is_payoff(cell: str) -> bool:

@@ -1,11 +1,10 @@
-"""Where a file's tables are: their titles, their notes and the gaps between them.
+"""Where a file's tables are: what separates their cells, and the gaps between them.
 
 A comma can separate cells, payoffs or decimals, and an empty row can be a slip or divide two tables. So every
 layout that fits is handed to the caller's reader, and a file that makes sense in two ways is refused.
 """
 
 import re
-from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 from pathlib import Path
@@ -19,10 +18,10 @@ from enumerator.game.tables.binary import read_workbook
 from enumerator.game.tables.labels import named_player
 from enumerator.game.tables.numbers import counts_up, is_number
 from enumerator.game.tables.text import COMMENT, DELIMITERS, Rows, split_text
+from enumerator.game.tables.titles import Title, is_corner, is_player, is_text, separate_titles
 
 Result = TypeVar("Result")
 
-_WORDS = re.compile(r"[^\W\d][:,.]* +\w")
 _UNNAMED_SHEET = re.compile(r"(?:sheet|tabelle|feuille?|hoja|foglio|blad|planilha) ?[0-9]*", re.IGNORECASE)
 
 
@@ -36,13 +35,6 @@ class Table(NamedTuple):
     rows: Rows
     titles: list[str]
     delimiter: str
-
-
-class _Title(NamedTuple):
-    row: int
-    """The number of the table's rows above it."""
-    column: int
-    text: str
 
 
 Reader = Callable[[list[Table]], Result]
@@ -104,14 +96,14 @@ def without_row_numbers(rows: Rows) -> Rows:
 
 def _own_titles(tables: Sequence[Table]) -> list[list[str]]:
     """What each table is called and the others are not. A player's name can also stand in the corner."""
-    titles = [table.titles + list(filter(_is_player, table.rows[0][:1])) for table in tables]
+    titles = [table.titles + list(filter(is_player, table.rows[0][:1])) for table in tables]
     shared = set(titles[0]).intersection(*titles)
     return [[title for title in own if title not in shared] for own in titles]
 
 
 def _parse_sheets(data: bytes, reader: Reader[Result]) -> Result:
     filled = [sheet for sheet in read_workbook(data) if sheet.rows]
-    sheets = [sheet for sheet in filled if not all(map(_is_text, sheet.rows))] or filled
+    sheets = [sheet for sheet in filled if not all(map(is_text, sheet.rows))] or filled
     if hidden := [sheet.name for sheet in sheets if sheet.hidden]:
         raise InputError(f"The hidden sheet {hidden[0]} holds a table. Show it if it belongs here, or else delete it.")
     if len(sheets) < 2:
@@ -155,7 +147,7 @@ def _layouts(lines: Rows, delimiter: str) -> list[list[Table]]:
         raise InputError(
             f"The table has {len(lines):,} rows and {width:,} columns; the limit is {limits.CSV_CELLS:,} cells."
         )
-    rows, titles, gaps = _separate_titles(lines)
+    rows, titles, gaps = separate_titles(lines)
     if not rows:
         raise InputError("There is no table in it.")
     columns = transposed([row + [""] * (width - len(row)) for row in _with_corners(rows, delimiter)])
@@ -163,7 +155,7 @@ def _layouts(lines: Rows, delimiter: str) -> list[list[Table]]:
     columns = [columns[place] for place in places]
     rows = transposed(columns)
 
-    def table(cells: Rows, own: list[_Title]) -> Table:
+    def table(cells: Rows, own: list[Title]) -> Table:
         return Table(cells, [title.text.removeprefix(COMMENT).strip(" \t,;:=") for title in own], delimiter)
 
     blocks = []
@@ -186,86 +178,6 @@ def _layouts(lines: Rows, delimiter: str) -> list[list[Table]]:
     return [[table(rows, titles)], blocks] if blocks else [[table(rows, titles)]]
 
 
-def _separate_titles(lines: Rows) -> tuple[Rows, list[_Title], set[int]]:
-    """The table's rows, the titles among them, and the rows that follow a gap. Notes below are left out."""
-    filled = [_filled(line) for line in lines]
-    widest = max(map(len, filled), default=0)
-    # A cell that recurs in the table is a label, and starts neither a title nor a note.
-    uses = Counter(cell for cells in filled if len(cells) > 1 for cell in cells)
-    start, end = _preamble(lines, uses), len(lines)
-    while end and all(_is_note(cell, widest) and not uses[cell] for cell in filled[end - 1]):
-        end -= 1
-    rows: Rows = []
-    titles, gaps = [_Title(0, 0, ", ".join(cells)) for cells in filled[:start] if cells], set()
-    for line, below in pairwise(lines[start:end]):
-        if _is_title(line, widest) and not _heads_column(line, below):
-            titles += [_Title(len(rows), column, text) for column, text in enumerate(line) if text]
-            gaps.add(len(rows))
-        else:
-            rows.append(line)
-    rows += lines[start:end][-1:]
-    # A repeated header starts a second table as a gap does.
-    if rows and not is_number(rows[0][0]):
-        gaps.update(i for i, row in enumerate(rows) if row[1:] == rows[0][1:] and _is_corner(row[0]))
-    return rows, titles, gaps - {0, len(rows)}
-
-
-def _preamble(lines: Rows, uses: Counter[str]) -> int:
-    """The number of opening lines that are sentences or details, though a delimiter may have split them.
-
-    They end at a header that is wider or has an empty corner, or at a gap above rows that they cannot be the header of.
-    """
-    numbered = [(index, line) for index, line in enumerate(lines) if any(line) and not line[0].startswith(COMMENT)]
-    end, above, worded = 0, 0, False
-    for count, ((index, line), (_, below)) in enumerate(pairwise(numbered)):
-        cells = _filled(line)
-        numbers = sum(map(is_number, cells))
-        header = not line[0] or (not numbers and above < len(cells) and any(map(is_number, below)))
-        apart = index > numbered[count - 1][0] + 1 and (above == len(cells) == 1 or above < len(cells) - 1)
-        if count and ((header and (worded or count == 1)) or (apart and worded)):
-            end = index
-        if line[: len(cells)] != cells or is_number(line[0]) or numbers > 1 or uses[line[0]] > 1:
-            break
-        above, worded = max(above, len(cells)), worded or any(map(_WORDS.search, cells))
-    return end
-
-
-def _filled(line: list[str]) -> list[str]:
-    return list(filter(None, line))
-
-
-def _is_text(line: list[str]) -> bool:
-    return len(_filled(line)) < 2 and not any(map(is_number, line))
-
-
-def _is_player(cell: str) -> bool:
-    """`A` and `p1` name a player in a title, but in a cell they could be payoffs."""
-    return len(cell) > 2 and named_player(cell) is not None
-
-
-def _is_corner(cell: str) -> bool:
-    return not cell or _is_player(cell)
-
-
-def _is_note(cell: str, widest: int) -> bool:
-    return cell.startswith(COMMENT) or (widest > 1 and bool(_WORDS.search(cell)))
-
-
-def _is_title(line: list[str], widest: int) -> bool:
-    """A comment, or cells of text that each stand alone above several columns. An empty line has none."""
-    cells = _filled(line)
-    if len(cells) == 1 and cells[0].startswith(COMMENT):
-        return True
-    apart = not any(left and right for left, right in pairwise(line))
-    return apart and 2 * len(cells) <= widest and not any(map(is_number, cells))
-
-
-def _heads_column(line: list[str], below: list[str]) -> bool:
-    """Whether the line's one cell heads a column beside row labels, as pandas writes a series."""
-    labelled = len(line) == len(below) == 2 and all(below) and (below[0] == "0" or not is_number(below[0]))
-    return labelled and any(line) and not line[0] and named_player(line[1]) is None
-
-
 def _with_corners(rows: Rows, delimiter: str) -> Rows:
     """R, and any table aligned by spaces, has no corner above the labels of the rows."""
     header = rows[0]
@@ -281,7 +193,7 @@ def _with_corners(rows: Rows, delimiter: str) -> Rows:
 def _blocks(lines: Rows, gaps: set[int]) -> list[tuple[int, int, Rows]]:
     """The equal blocks that gaps divide rows or columns into, each with its start and end. They may share labels."""
     words_above_numbers = not any(map(is_number, lines[0])) and all(all(map(is_number, line)) for line in lines[1:])
-    for shared in (0, 1) if words_above_numbers or _is_corner(lines[0][0]) else (0,):
+    for shared in (0, 1) if words_above_numbers or is_corner(lines[0][0]) else (0,):
         for count in (len(gaps) + 1, 2):
             size, rest = divmod(len(lines) - shared, count)
             starts = [shared + size * k for k in range(count)]

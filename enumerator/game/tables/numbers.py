@@ -23,7 +23,7 @@ def is_number(cell: str) -> bool:
 
 def counts_up(cells: list[str], first: int = 0) -> bool:
     """Whether the cells are 0, 1, 2, …, as pandas labels rows and columns that have no names."""
-    return cells == [str(first + k) for k in range(len(cells))]
+    return list(map(shortest, cells)) == [str(first + k) for k in range(len(cells))]
 
 
 def shortest(label: str) -> str:
