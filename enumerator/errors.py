@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from math import log10
 
+MORE_TIME = "If the time ran out, raise --timeout or --max-time."
+
 
 class InputError(ValueError):
     """Bad input, or a request past a limit. The message gives the cause and the fix."""

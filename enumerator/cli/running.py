@@ -17,7 +17,7 @@ from enumerator.cli.options import REPORT_FILE, UNDECIDED_STATUS, Run
 from enumerator.cli.output import Report, print_result, undecided_json, write_result
 from enumerator.cli.progress import progress_bars, sparse
 from enumerator.digits import any_digits
-from enumerator.errors import InputError, Undecided
+from enumerator.errors import MORE_TIME, InputError, Undecided
 from enumerator.parallel import supervisor
 from enumerator.render.writers.formats import choose_format
 
@@ -64,7 +64,7 @@ def run_supervised(context: click.Context, name: str, arguments: list[str]) -> i
     except Undecided as reason:
         status, printed, report = UNDECIDED_STATUS, b"", undecided_json(reason) if format == "json" else None
         unwritten = f" Nothing was written to {output}." if output and report is None else ""
-        messages = _printable(f"Undecided: {reason}. Raise --timeout or --max-time.{unwritten}\n")
+        messages = _printable(f"Undecided: {reason}. {MORE_TIME}{unwritten}\n")
     if printed:
         print_result(printed)
     if report is not None and output:

@@ -14,7 +14,6 @@ import numpy as np
 
 from enumerator.algebra.polynomials import DELTA, EPSILON
 from enumerator.budget import Budget
-from enumerator.errors import InputError
 from enumerator.game.assumptions import fix
 from enumerator.game.game import RATES, Game, Outcome
 from enumerator.game.sequential import SequentialGame
@@ -142,10 +141,6 @@ class RepeatedGame:
             "the limit delta = 1": game.patient,
         }
         return [name for name, used in present.items() if used]
-
-    def require_plain(self, purpose: str) -> None:
-        if self.extensions:
-            raise InputError(f"{purpose} does not cover {' or '.join(self.extensions)}. Use `absorbing` or `check`.")
 
     @cached_property
     def states(self) -> int:

@@ -11,6 +11,7 @@ import numpy as np
 from enumerator.census.census import Census
 from enumerator.census.cycles import shortest_first
 from enumerator.census.examples import by_simplicity, is_named
+from enumerator.errors import MORE_TIME
 from enumerator.render import phrases
 from enumerator.render.document import Cell, Document, Line, Table, View, counted, cut_note, without_blank_columns
 from enumerator.render.views.listing import (
@@ -249,9 +250,7 @@ class CensusView(View[Census]):
     def _conclusion(self) -> list[Line]:
         census = self.result
         if not census.complete:
-            return [
-                f"Incomplete: {counted(len(census.undecided), 'profile')} undecided. Raise --timeout or --max-time."
-            ]
+            return [f"Incomplete: {counted(len(census.undecided), 'profile')} undecided. {MORE_TIME}"]
         if self._proved_empty:
             return [self._why_none()]
         totals = ", ".join(self._tally(slice(None), [*_SYMMETRIES, *phrases.BEHAVIOURS]))

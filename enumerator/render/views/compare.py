@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from enumerator.census.compare import Comparison, Shared
+from enumerator.errors import MORE_TIME
 from enumerator.render import phrases
 from enumerator.render.document import Cell, Document, Line, Table, View, counted, cut_note, without_blank_columns
 
@@ -121,7 +122,7 @@ class ComparisonView(View[Comparison]):
         if len({repeated.cooperate for repeated in result.repeated.values()} - {None}) > 1:
             yield "The games' cooperative actions have different numbers, and strategies are matched by number."
         if not result.complete:
-            yield "Incomplete: some games are not fully decided. Raise --timeout or --max-time."
+            yield f"Incomplete: some games are not fully decided. {MORE_TIME}"
             return
         common = list(map(self._strategies, result.common[:_NAMED]))
         more = f" and {len(result.common) - _NAMED:,} more" * (len(result.common) > _NAMED)

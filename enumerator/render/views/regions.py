@@ -8,6 +8,7 @@ from typing import Any
 from enumerator.cells.labels import SMALL_STATES, Label, Labels
 from enumerator.cells.regions import Cell as Region
 from enumerator.cells.regions import Regions
+from enumerator.errors import MORE_TIME
 from enumerator.networks.responses import Edge
 from enumerator.render import phrases
 from enumerator.render.document import (
@@ -209,7 +210,7 @@ class RegionsView(View[Regions]):
     def _conclusion(self) -> list[Line]:
         if self.result.complete:
             return ["Complete: the regions are proved to be disjoint, and to leave only boundaries uncovered."]
-        return [f"Undecided, {reason}. Raise --timeout or --max-time." for reason in self.result.undecided]
+        return [f"Undecided, {reason}. {MORE_TIME}" for reason in self.result.undecided]
 
 
 def piece_lines(pieces: Sequence[Piece]) -> list[Line]:
