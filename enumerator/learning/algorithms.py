@@ -39,12 +39,11 @@ class Ending(NamedTuple):
 def batch(starter: Starter, session: Session, budget: Budget) -> Ending:
     """Settled if after the last batch both tables favour the strategies that were played in it."""
     settings, rows, features = starter.learners[0], session.rows, starter.features
-    flags = features.sarsa, features.waits, features.chance, features.extras
     _set_exploration(starter, session, 0)
 
     def advance(start: int, stop: int) -> None:
         for done, until in _slices(starter, start, stop, budget):
-            kernels.batches(session, done, until, settings.batch, *flags)
+            kernels.batches(session, done, until, settings.batch, features)
 
     advance(0, settings.batch)
     response = starter.arena.play(rows["greedy"])

@@ -10,7 +10,7 @@ from typing import Any, TypeVar, cast
 import numpy as np
 from numba import njit
 
-from enumerator.learning.records import Floats, Session
+from enumerator.learning.records import Features, Floats, Session
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 _Index: Any = np.uint64
@@ -152,7 +152,10 @@ def advance(
     sarsa: bool | None,
     waits: bool | None,
     chance: bool | None,
-    extras: bool | None,
+    binary: bool | None,
+    ties: bool | None,
+    errors: bool | None,
+    synchronous: bool | None,
 ) -> int:
     """Returns the number of the last step that changed a strategy, or 0. The flags are the run's `Features`."""
     players, learners, rows, q, branches, position, lotteries, bounds, visits, _, _ = session
@@ -165,26 +168,27 @@ def advance(
             row = rows[place]
             if waits is not None and not row.actions:
                 continue
+            count = _Index(row.actions) if binary is None else _Index(2)
             bits, random = _draw(random)
             if softmax is not None:
                 action = _softmax_choice(learner, row, q, scratch, bits)
             else:
                 action = _Index(row.acting)
-                if extras is not None and batch is None and row.rival >= row.best and learner.random_ties:
+                if ties is not None and row.rival >= row.best and learner.random_ties:
                     more, random = _draw(random)
                     action = _any_tied(row, q, row.best, more)
                 # Half of the bits decide whether to explore, and the others pick the action. Masks and the table of
                 # ceilings stand in for branches that no processor could predict.
                 explores = ((bits >> _HALF) - learner.threshold) >> _HALF
-                action ^= (action ^ _below(row.actions, bits)) & explores
+                action ^= (action ^ _below(count, bits)) & explores
             learner.row, learner.action = place, action
             if waits is not None:
                 learner.earned, learner.weight = 0.0, 1.0
-            if extras is not None and learner.error and row.actions > 1:
+            if errors is not None and learner.error and row.actions > 1:
                 bits, random = _draw(random)
                 if bits >> _HALF < threshold(learner.error):
                     action = (action + _ONE + _below(row.actions - 1, bits)) % _Index(row.actions)
-            outcome = outcome * _Index(row.actions) + action
+            outcome = outcome * count + action
 
         drawn, luck = branches[last].outcomes + outcome, 0.0
         if chance is not None:
@@ -202,7 +206,7 @@ def advance(
                 if not ahead.actions:
                     continue
             row, action = rows[learner.row], learner.action
-            if extras is not None and learner.synchronous:
+            if synchronous is not None and learner.synchronous:
                 _learn_every_action(session, player, last, outcome, luck, scratch)
                 row.rival = np.inf
             else:
@@ -212,12 +216,18 @@ def advance(
                     rate = 1 / visits[cell]
                 onward = ahead.best if sarsa is None else _exploring_value(learner, ahead, q)
                 q[cell] = value = (1 - rate) * q[cell] + rate * (earned + weight * onward)
-                row.best = q[_Index(row.first) + row.greedy]
-                row.rival = max(row.rival, min(value, _CEILINGS[_Index(action == row.greedy)]))
-            if row.rival >= row.best:
+                if binary is None:
+                    row.best = q[_Index(row.first) + row.greedy]
+                    row.rival = max(row.rival, min(value, _CEILINGS[_Index(action == row.greedy)]))
+            if binary is not None:
+                first, second = q[row.first], q[_Index(row.first) + _ONE]
+                row.best, row.greedy = max(first, second), second > first
+            elif row.rival >= row.best:
                 _rank(row, q)
-                if batch is None and row.acting != row.greedy:
-                    row.acting, changed = row.greedy, step + 1
+            else:
+                continue
+            if batch is None and row.acting != row.greedy:
+                row.acting, changed = row.greedy, step + 1
 
         if cooling is not None:
             for player in range(len(players)):
@@ -232,20 +242,11 @@ def advance(
 
 
 @_compiled
-def batches(
-    session: Session,
-    done: int,
-    until: int,
-    size: int,
-    sarsa: bool | None,
-    waits: bool | None,
-    chance: bool | None,
-    extras: bool | None,
-) -> None:
+def batches(session: Session, done: int, until: int, size: int, features: Features) -> None:
     """The steps from `done` to `until`, in batches of this size."""
     while done < until:
         steps = min(until - done, size - done % size)
-        advance(session, steps, None, True, None, sarsa, waits, chance, extras)
+        advance(session, steps, *features[:])  # numba unpacks only a plain tuple
         done += steps
         if not done % size:
             _end_batch(session)

@@ -1,6 +1,6 @@
 """From a request to the plan of each point, with everything checked before any run starts."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
@@ -13,7 +13,7 @@ from enumerator.errors import InputError, magnitude
 from enumerator.game.game import Game
 from enumerator.game.rates import check_unequal
 from enumerator.game.sources.markets import paper_of
-from enumerator.game.states import StochasticGame
+from enumerator.game.states import StochasticGame, tables_of
 from enumerator.learning.arena import check_floats, offered_actions
 from enumerator.learning.chance_moves import payoff_lotteries
 from enumerator.learning.jobs import Plan
@@ -91,7 +91,9 @@ def check_size(plans: Sequence[Plan], budget: Budget, on_cluster: bool) -> None:
     first = plans[0]
     if first.runs < 1 or first.seed < 0:
         raise InputError(f"--runs must be 1 or more and --seed 0 or more, but they are {first.runs} and {first.seed}.")
-    kept = 2 * first.repeated.states + first.repeated.environment.width + first.keep_q * first.cells
+    lotteries: Sequence[Sized] = [own for table in set(tables_of(first.repeated.game)) for own in table.lotteries]
+    lotteries = first.lotteries or lotteries
+    kept = 2 * first.repeated.states + sum(map(len, lotteries)) + first.keep_q * first.cells
     limit = min(limits.RUNS, limits.KEPT_NUMBERS // kept)
     if first.runs > limit:
         raise InputError(

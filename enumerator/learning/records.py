@@ -82,5 +82,9 @@ class Features(NamedTuple):
     sarsa: bool | None
     waits: bool | None
     chance: bool | None
-    extras: bool | None
-    """Random ties, errors or the synchronous update."""
+    binary: bool | None
+    """Every row has two actions, which need no search."""
+    ties: bool | None
+    """Some are broken at random, at each step."""
+    errors: bool | None
+    synchronous: bool | None

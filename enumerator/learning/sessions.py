@@ -48,14 +48,19 @@ class Starter:
     @cached_property
     def features(self) -> Features:
         arena, records = self.arena, self._records
+        waits = (arena.branches["row"] == arena.waiting_row).any()
+        ties, synchronous = records["random_ties"].any() and not self._batch, records["synchronous"].any()
         needed = (
             self.learners[0].algorithm == "boltzmann",
             self._batch,
             any(settings.decay for settings in self.learners),
             records["expects"].any(),
-            (arena.branches["row"] == arena.waiting_row).any(),
+            waits,
             len(arena.lotteries) < len(arena.bounds),
-            any(records[name].any() for name in ("random_ties", "error", "synchronous")),
+            (arena.rows["actions"][: arena.waiting_row] == 2).all() and not (waits or ties),
+            ties,
+            records["error"].any(),
+            synchronous,
         )
         return Features(*(bool(flag) or None for flag in needed))
 

@@ -35,7 +35,7 @@ def convergence(path: Path) -> None:
 
 @cache
 def calvano() -> object:
-    return enumerator.learn("calvano", algorithm="online", runs=100)
+    return enumerator.learn("calvano", algorithm="online", runs=100, deviate=True)
 
 
 TABLES = {"calvano-learners.md": lambda: enumerator.show(calvano(), "markdown", limit=15)}

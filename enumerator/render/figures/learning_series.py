@@ -14,7 +14,7 @@ from enumerator.render.figures.canvas import COLOURS
 Series = Mapping[str, Sequence[Share | Mean | None]]
 
 _MARKERS = "osx^v"
-_FEWEST_SHARE = 0.1  # of the runs; the last few to stop say little about the others
+_FEWEST_SHARE = 0.25  # of the runs; the last few to stop say little about the others
 
 
 def add_series(axes: Any, positions: Sequence[float], series: Series, markers: str = _MARKERS) -> None:

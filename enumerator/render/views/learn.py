@@ -162,7 +162,7 @@ class GridView(View[Grid]):
         return plan_json(first) | {
             "game": grid.game.name,
             **payoffs_json(grid.game),
-            **({"actions": None, "stage_payoffs": None} if grid.regenerated else {}),
+            **(dict.fromkeys(("actions", "states", "stage_payoffs")) if grid.regenerated else {}),
             "complete": grid.complete,
             "runs": grid.runs,
             "steps": grid.steps,
@@ -235,7 +235,7 @@ def _mean_mixture(runs: Sequence[Run], plan: Plan) -> list[Line]:
 
 
 def _facts(game: Game | None, *plans: Plan) -> list[tuple[str, Line]]:
-    """What the plans have in common."""
+    """What the plans have in common. There is no one `game` if each is generated anew."""
     plan, repeated, each = plans[0], plans[0].repeated, list(map(settings_json, plans))
     shared = {name: value for name, value in each[0].items() if all(own.get(name) == value for own in each)}
     settings = ", ".join(f"{name} {_setting(value)}" for name, value in shared.items())
@@ -245,7 +245,9 @@ def _facts(game: Game | None, *plans: Plan) -> list[tuple[str, Line]]:
     facts.update(
         {"At": phrases.point(fixed_values(plan)), "Learner": learner, "Settings": f"{settings}, seed {plan.seed}"}
     )
-    facts["Payoffs"] = payoffs_line(game) if game else ""
+    facts |= {"Payoffs": payoffs_line(game)} if game else {"Payoffs": "", "Actions": ""}
+    if len({other.repeated.states for other in plans}) > 1:
+        del facts["Memory"]
     if profit_scale(repeated.game):
         del facts["Cooperation"]
     return [(label, line) for label, line in facts.items() if line]
