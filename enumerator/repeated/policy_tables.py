@@ -6,8 +6,8 @@ from fractions import Fraction
 from typing import Literal, NamedTuple
 
 from enumerator.errors import InputError, excerpt
-from enumerator.game.tables.labels import fold, match_labels, named_player, player_order
-from enumerator.game.tables.layout import Table, transposed, without_row_numbers
+from enumerator.game.tables.labels import fold, match_labels, named_player, player_order, starts_with_own
+from enumerator.game.tables.layout import Table, filled_down, transposed, without_row_numbers
 from enumerator.game.tables.numbers import is_number, number_style
 from enumerator.game.tables.text import Rows
 from enumerator.repeated.game import RepeatedGame
@@ -16,7 +16,6 @@ from enumerator.repeated.states import split_actions
 StateOrder = Literal["own", "player"]
 """Whose action comes first in a table's states: its owner's, or player 1's."""
 
-_SIDE = re.compile(r"(?<![a-z])(?:(?P<own>own|my|me\b|self)|other|opp|rival|their|them)", re.IGNORECASE)
 _Q_VALUES = re.compile(r"\bq[- ]?(?:table|value)|^q[_(\[]", re.IGNORECASE)
 _CHANCE = re.compile(r"(?:p|pr|prob|probability)(?: of |[ _]| ?\()([^()|]+)(?:\|[^()]*)?\)?", re.IGNORECASE)
 _ENTRIES = re.compile(
@@ -144,7 +143,7 @@ def _in_state_order(header: list[str], rows: Rows, seat: Seat) -> tuple[list[str
     if width == count and header and match_labels(header, seat.actions):
         return header, rows, seat.order
     for keys in _key_columns(width, seat):
-        labels = [[row[column] for column in keys] for row in rows]
+        labels = filled_down([[row[column] for column in keys] for row in rows])
         states = _states(labels, [header[column] for column in keys] if header else [], seat)
         numbers = _row_numbers(labels)
         if states is None and numbers is None:
@@ -222,10 +221,8 @@ def _movers(headings: Sequence[str], seat: Seat) -> list[int]:
     """Headings such as `other,own` or `player 1,player 2` say whose action comes first."""
     own_first = seat._replace(order="own").movers
     count = len(own_first)
-    sides = [(place, side) for place, heading in enumerate(headings[:count]) if (side := _SIDE.search(heading))]
-    if sides:
-        place, side = sides[0]
-        return own_first if bool(side["own"]) == (place == 0) else [*own_first[1:], seat.player]
+    if (own_leads := starts_with_own(headings[:count])) is not None:
+        return own_first if own_leads else [*own_first[1:], seat.player]
     return (len(headings) >= count and player_order(headings[:count])) or seat.movers
 
 

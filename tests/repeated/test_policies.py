@@ -144,3 +144,12 @@ def test_shuffled_rows_of_a_longer_memory_give_the_array_s_policy(saved, seed):
 def test_a_start_is_typed_as_in_a_file(start, run_json):
     arguments = ("check", "pd", "tft", "--at", "T=5,R=3,P=1,S=0,delta=0.9", "--start")
     assert run_json(*arguments, start)["paths"] == run_json(*arguments, "CD")["paths"]
+
+
+def test_a_state_label_that_is_written_once_holds_for_the_rows_below(saved):
+    merged = "own,other,C,D\nC,C,30,14\n,D,9,10\nD,C,30,14\n,D,9,10"
+    assert enumerator.check("pd", saved(merged)).strategies == TFT
+
+
+def test_a_report_on_probabilities_says_how_to_read_them_as_q_values():
+    assert "add --greedy" in str(enumerator.check("donation", GENEROUS, at="b=3,c=1,delta=0.9"))

@@ -2,14 +2,14 @@
 
 import re
 from collections import Counter
-from itertools import pairwise, product
+from itertools import product
 from math import prod
 from typing import NamedTuple
 
 from enumerator.errors import InputError, excerpt
 from enumerator.game.build import check_shape
 from enumerator.game.tables.labels import match_labels, side_order, stems
-from enumerator.game.tables.layout import transposed, without_row_numbers
+from enumerator.game.tables.layout import filled_down, transposed, without_row_numbers
 from enumerator.game.tables.numbers import is_number, shortest
 from enumerator.game.tables.text import Rows
 
@@ -91,10 +91,8 @@ def _headed_columns(header: list[str], players: int) -> list[int] | None:
 
 
 def _ordered(body: Rows, players: int) -> OutcomeList:
-    body = [[*map(shortest, row[:players]), *row[players:]] for row in body]
-    # pandas, and people who merge cells, write a repeated action only once.
-    for above, row in pairwise(body):
-        row[:players] = [action or repeated for action, repeated in zip(row[:players], above, strict=False)]
+    labels = filled_down([list(map(shortest, row[:players])) for row in body])
+    body = [own + row[players:] for own, row in zip(labels, body, strict=True)]
     actions = [list(dict.fromkeys(column)) for column in transposed(body)[:players]]
     # Players who share their labels list them alike, whatever the order of the rows.
     actions = [actions[0] if set(own) == set(actions[0]) else own for own in actions]

@@ -34,11 +34,18 @@ def player_order(headings: Sequence[str]) -> list[int] | None:
 
 def side_order(headings: Sequence[str]) -> list[int] | None:
     """As `player_order`, in a table written from player 1's side: of two headings, `own` is player 1's."""
-    sides = [(place, side) for place, heading in enumerate(headings) if (side := _SIDE.search(heading))]
-    if len(headings) != 2 or not sides or player_order(headings):
+    own_leads = starts_with_own(headings)
+    if len(headings) != 2 or own_leads is None or player_order(headings):
         return player_order(headings)
-    place, side = sides[0]
-    return [0, 1] if bool(side["own"]) == (place == 0) else [1, 0]
+    return [0, 1] if own_leads else [1, 0]
+
+
+def starts_with_own(headings: Sequence[str]) -> bool | None:
+    """Whether words such as `own` and `other` put one's own column first. None if there are no such words."""
+    for place, heading in enumerate(headings):
+        if side := _SIDE.search(heading):
+            return bool(side["own"]) == (place == 0)
+    return None
 
 
 def match_labels(given: Sequence[str], known: Sequence[str]) -> list[int] | None:

@@ -83,6 +83,14 @@ def check_players(tables: Sequence[Table]) -> None:
             )
 
 
+def filled_down(labels: Rows) -> Rows:
+    """pandas, and people who merge cells, write a repeated label only once."""
+    filled = labels[:1]
+    for row in labels[1:]:
+        filled.append([label or above for label, above in zip(row, filled[-1], strict=True)])
+    return filled
+
+
 def transposed(rows: Rows) -> Rows:
     return [list(column) for column in zip(*rows, strict=True)]
 

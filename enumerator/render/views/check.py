@@ -120,6 +120,8 @@ class CheckView(View[Check]):
         notes: list[Line] = [f"Undecided on a path: {reason}." for reason in dict.fromkeys(filter(None, reasons))]
         if not check.repeated.environment.numeric:
             notes.append("Paths, and the verdicts on them, are those where no free chance is 0.")
+        if check.mixed:
+            notes.append("A table whose rows add up to 1 is read as probabilities. If it holds Q-values, add --greedy.")
         if check.mixed and not check.repeated.weak:
             notes.append(
                 "A player mixes only among actions that tie, so no mixed profile is absorbing. --weak asks whether it "
