@@ -143,7 +143,8 @@ def test_no_answer_from_the_solver_is_neither_yes_nor_no(monkeypatch):
     assert listed <= truth <= listed | left_open
 
 
-def test_a_query_that_outlasts_the_timeout_is_listed_with_status_three(run):
+def test_a_query_that_outlasts_the_timeout_is_listed_with_status_three(run, monkeypatch):
+    monkeypatch.setattr("enumerator.smt.farkas.Farkas.refutes", lambda *_: False)  # which leaves hundreds to z3
     result = run("absorbing", "pd", "--memory", 2, "--timeout", "0.000001", "--format", "json")
     found = json.loads(result.out)
     assert (result.status, found["complete"]) == (3, False)

@@ -110,7 +110,7 @@ def test_the_manuals_slurm_command_is_too_large_only_without_a_cluster(refusal, 
     words = re.search(r"^enumerator (.*) +--scheduler \"\$address\"", manual, re.MULTILINE)[1].split()
     assert "--scheduler" in refusal(*words)
 
-    def reached(plans, _budget, **_options):
+    def reached(plans, *_arguments, **_options):
         raise Undecided(f"{sum(plan.runs for plan in plans):,} runs were planned")
 
     monkeypatch.setattr("enumerator.api.learn.conduct", reached)

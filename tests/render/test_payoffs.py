@@ -39,7 +39,7 @@ def test_every_format_says_which_cell_a_parameter_is(tmp_path):
         assert SYMMETRIC in text
     assert "mid/high: $i$, $d$" in enumerator.show(result, "latex")
     enumerator.report("pd", output=(page := tmp_path / "page.html"))
-    assert "D/C: T, S" in page.read_text("utf-8")
+    assert "<th>D</th><td>P, P</td><td>T, S</td>" in page.read_text("utf-8")
 
 
 def test_only_a_single_matrix_is_said_to_be_taken_as_symmetric():
