@@ -10,7 +10,6 @@ import numpy as np
 from enumerator.budget import Budget
 from enumerator.learning import kernels
 from enumerator.learning.arena import Arena
-from enumerator.learning.curves import window_ends
 from enumerator.learning.records import Floats, Session
 from enumerator.learning.sessions import Starter
 from enumerator.repeated.game import Integers
@@ -59,7 +58,7 @@ def batch(starter: Starter, session: Session, budget: Budget) -> Ending:
 def online(starter: Starter, session: Session, budget: Budget) -> Ending:
     """Stops at the very step at which no strategy has changed for `stable` steps."""
     settings, features = starter.learners[0], starter.features
-    windows = window_ends(starter.learners)
+    windows, played = iter(starter.window_ends), branch_counts(starter.arena, session)
     steps, changed, window_end, totals = 0, 0, next(windows), []
     while steps < (end := min(changed + (settings.stable or settings.steps), settings.steps)):
         for done, until in _slices(starter, steps, end, budget):
@@ -70,7 +69,7 @@ def online(starter: Starter, session: Session, budget: Budget) -> Ending:
                     changed = steps + last
                 steps += length
                 if steps == window_end:
-                    totals.append(branch_counts(starter.arena, session) @ starter.arena.earnings)
+                    totals.append(played @ starter.arena.earnings)
                     window_end = next(windows, 0)
     quiet = settings.stable or max(settings.steps // _QUIET_PART, 1)
     return Ending(steps, steps - changed >= quiet, session.q, curve=np.reshape(totals, (-1, 1 + len(starter.learners))))
@@ -100,8 +99,9 @@ ALGORITHMS: dict[str, Callable[[Starter, Session, Budget], Ending]] = {
 }
 
 
-def branch_counts(arena: Arena, session: Session) -> Floats:
-    return np.asarray(session.branches["played"][:: len(session.players)][: len(arena.kinds)], dtype=float)
+def branch_counts(arena: Arena, session: Session) -> Integers:
+    """A view, which follows the run."""
+    return session.branches["played"][:: len(session.players)][: len(arena.kinds)].view(np.int64)
 
 
 def _set_exploration(starter: Starter, session: Session, done: int) -> None:

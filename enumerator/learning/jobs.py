@@ -160,8 +160,8 @@ def _chunk(starter: Starter, job: dict[str, Any], budget: Budget) -> list[dict[s
         records.append(record)
         responses.append(ending.response)
     if algorithm == "batch" and has_responses(repeated, starter.learners):
-        noisy = exploring(repeated, [settings.epsilon for settings in starter.learners])
-        flags = responded(noisy, np.array([record["initial"] for record in records]), np.array(responses))
+        before = np.array([record["initial"] for record in records])
+        flags = responded(repeated, starter.learners[0].epsilon, before, np.array(responses))
         for record, row in zip(records, flags.tolist(), strict=True):
             record["responded"] = row
     return records

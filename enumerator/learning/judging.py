@@ -2,25 +2,16 @@
 
 from fractions import Fraction
 from functools import lru_cache
-from statistics import fmean
 from typing import Any, NamedTuple
 
 from enumerator.algebra.polynomials import value_of
 from enumerator.game.sources.pricing import profit_gain
+from enumerator.learning.q_loss import q_loss
 from enumerator.markov.chains import long_run_shares
 from enumerator.repeated.cycles import Cycle, CycleTable, state_cycles, visited, walk
 from enumerator.repeated.game import Play, RepeatedGame
 from enumerator.repeated.process import expected
-from enumerator.repeated.q_values import situations
-from enumerator.repeated.verdicts import NOTIONS, Judge
-
-
-class QLoss(NamedTuple):
-    """(max Q − Q of the action played)/|max Q|, with Q the true values: the mean over players and states."""
-
-    on_path: float
-    """In the states that play keeps returning to."""
-    overall: float
+from enumerator.repeated.verdicts import NOTIONS, holds
 
 
 class FinalPlay(NamedTuple):
@@ -38,30 +29,7 @@ class FinalPlay(NamedTuple):
 @lru_cache(maxsize=1024)
 def judgement(repeated: RepeatedGame, play: tuple[int, ...], state: int) -> dict[str, Any]:
     """The three verdicts and the Q-loss, as JSON."""
-    judge = Judge(repeated, play)
-    verdicts = dict(zip(NOTIONS, judge.holds(visited(repeated, play, state)), strict=True))
-    return verdicts | {"q_loss": _q_loss(judge, play, state)}
-
-
-def _q_loss(judge: Judge, play: Play, start: int) -> QLoss | None:
-    """None if a player loses where its best value is 0, or has no choice on the path."""
-    repeated = judge.repeated
-    recurrent = set().union(*state_cycles(repeated, play, [start]))
-    on_path, overall = [], []
-    for player, table in enumerate(judge.tables):
-        losses: dict[tuple[int, int], float] = {}
-        for state, key in enumerate(zip(situations(repeated, play, player), play, strict=True)):
-            if repeated.environment.subgame(state).shape[player] == 1:
-                continue
-            if key not in losses:
-                row = table.numbers(state)
-                best, own = max(row), row[repeated.action(state, play[state], player)]
-                if own < best == 0:
-                    return None
-                losses[key] = float((best - own) / abs(best)) if own < best else 0.0
-            overall.append(losses[key])
-            on_path += [losses[key]] * (state in recurrent)
-    return QLoss(fmean(on_path), fmean(overall)) if on_path else None
+    return dict(zip(NOTIONS, holds(repeated, play, state), strict=True)) | {"q_loss": q_loss(repeated, play, state)}
 
 
 class FinalPlays:

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from enumerator.learning.impulse import Response, response
-from enumerator.learning.judging import FinalPlay, FinalPlays, QLoss, judgement
+from enumerator.learning.judging import FinalPlay, FinalPlays
+from enumerator.learning.q_loss import QLoss, q_loss
 from enumerator.learning.rates import discounting
 from enumerator.learning.records import Floats
 from enumerator.repeated.game import RepeatedGame
@@ -65,7 +66,7 @@ def read_runs(repeated: RepeatedGame, records: list[dict[str, Any]], forced: For
         play, state = record["play"], record["state"]
         final = finals.of(play, state)
         # The chunks of release 0.1.0 have no Q-loss.
-        q_loss = (record if "q_loss" in record else judgement(judged, tuple(play), state))["q_loss"]
+        loss = record["q_loss"] if "q_loss" in record else q_loss(judged, play, state)
         runs.append(
             Run(
                 **{key: record[key] for key in ("number", "state", "steps", "settled", *NOTIONS)},
@@ -76,7 +77,7 @@ def read_runs(repeated: RepeatedGame, records: list[dict[str, Any]], forced: For
                 strategies=strategies,
                 cycle=finals.outcomes(play, state),
                 final=final,
-                q_loss=QLoss(*q_loss) if q_loss else None,
+                q_loss=QLoss(*loss) if loss else None,
                 response=response(judged, play, final.shares, forced) if forced else None,
                 responded=tuple(record.get("responded", ())) or None,
                 q_tables=tuple(map(np.array, record.get("q_tables", ()))) or None,

@@ -8,6 +8,7 @@ import numpy as np
 
 from enumerator.algebra.polynomials import value_of
 from enumerator.learning.arena import Arena
+from enumerator.learning.curves import window_ends
 from enumerator.learning.records import LEARNER, Features, Floats, Records, Session
 from enumerator.learning.settings import Settings
 from enumerator.repeated.game import Integers
@@ -29,6 +30,7 @@ class Starter:
     ) -> None:
         self.arena, self.learners, self._start, self._saved = arena, learners, start, saved
         self._batch = learners[0].algorithm == "batch"
+        self.window_ends = list(window_ends(learners))
         self._records = self._learner_records()
         self._values = [
             [payoffs / (1 - discount) for payoffs in arena.expected_payoffs(player)]

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from math import prod
 from typing import Any
 
@@ -10,6 +11,7 @@ import numpy as np
 
 from enumerator import limits
 from enumerator.budget import Budget
+from enumerator.learning.rates import exploring
 from enumerator.learning.settings import Settings
 from enumerator.networks.basins import basins
 from enumerator.networks.policy_iteration import Responder
@@ -82,12 +84,18 @@ def read_prediction(epsilon: Fraction, found: dict[str, Any]) -> Prediction:
     return Prediction(epsilon, **{kind: {tuple(s): Fraction(b) for s, b in points} for kind, points in found.items()})
 
 
-def responded(repeated: RepeatedGame, before: Integers, after: Integers) -> Flags:
-    """`[play, player]`: whether the player's part of `after` is the exact best response to `before`."""
+def responded(repeated: RepeatedGame, epsilon: Fraction, before: Integers, after: Integers) -> Flags:
+    """`[play, player]`: whether the player's part of `after` is the exact best response to `before`, at this ε."""
     columns = []
-    for player in repeated.game.players:
-        responder = Responder(repeated, player)
+    for player, responder in enumerate(_responders(repeated, epsilon)):
         parts = np.split(before, range(responder.batch, len(before), responder.batch))
         responses = np.concatenate([responder.respond(part)[0] for part in parts])
         columns.append((responses == repeated.strategies(after, player)).all(axis=1))
     return np.array(columns).T
+
+
+@lru_cache(maxsize=1)
+def _responders(repeated: RepeatedGame, epsilon: Fraction) -> list[Responder]:
+    """The chunks at a point share them."""
+    noisy = exploring(repeated, [epsilon] * len(repeated.players))
+    return [Responder(noisy, player) for player in repeated.game.players]

@@ -11,6 +11,8 @@ from enumerator import learn
 from enumerator.learning.curves import window_ends
 from enumerator.learning.settings import make_learners
 from enumerator.render.figures.learning import learning_figure
+from enumerator.repeated.q_values import q_values
+from tests.brute_force import digits
 
 PRICES, DELTA = 4, 0.95
 
@@ -117,3 +119,24 @@ def test_kleins_experiment_gives_his_profit_and_nash_runs_that_are_not_perfect()
     assert low < 0.108 / 0.125 < high
     assert result.verdicts["nash_on_path"].interval[0] < 2 / 3 < result.verdicts["nash_on_path"].interval[1]
     assert all(run.q_loss.overall > 0 for run in result.details)
+
+
+@pytest.mark.parametrize(
+    ("game", "model"),
+    [
+        ("klein", {"actions": 4}),
+        ("ecological", {"at": "f=1.2,c=5,q=0.2,r=0.1,m=-5,delta=0.9"}),
+        ("donation", {"at": "b=3,c=1,delta=0.9", "error": 0.05, "epsilon": 0.1, "learner": "sarsa"}),
+    ],
+    ids=str,
+)
+def test_the_q_loss_in_other_models_is_that_of_the_exact_values(game, model):
+    result = learn(game, algorithm="online", steps=40, runs=6, **model)
+    repeated = result.plan.repeated
+    for run in result.details:
+        play, losses = repeated.play(digits(run.strategies)), []
+        for player, state in np.ndindex(2, repeated.states):
+            if len(row := q_values(repeated, play, player).numbers(state)) > 1:
+                losses.append(float((max(row) - row[repeated.action(state, play[state], player)]) / abs(max(row))))
+        assert run.q_loss.overall == pytest.approx(fmean(losses))
+    assert any(run.q_loss.overall for run in result.details)
