@@ -7,12 +7,12 @@ from enumerator.errors import InputError, unknown
 from enumerator.game.sources.load import Source
 from enumerator.render.views.check import CheckView
 from enumerator.render.writers.formats import check_figure_path
-from enumerator.repeated import check as single
-from enumerator.repeated.policies import Policy, read_mixed_policy
-from enumerator.repeated.policy_tables import StateOrder
-from enumerator.repeated.punishment import Forced
-from enumerator.repeated.states import parse_action, parse_state
-from enumerator.repeated.strategies import assign
+from enumerator.repeated.checking import check as single
+from enumerator.repeated.checking.punishment import Forced
+from enumerator.repeated.notation.policies import Policy, read_mixed_policy
+from enumerator.repeated.notation.policy_tables import StateOrder
+from enumerator.repeated.notation.states import parse_action, parse_state
+from enumerator.repeated.notation.strategies import assign
 
 attach(single.Check, CheckView)
 

@@ -17,8 +17,8 @@ from enumerator.render.figures.automaton import automaton_figure
 from enumerator.render.figures.canvas import save_figure
 from enumerator.render.writers.formats import check_figure_path
 from enumerator.repeated.game import RepeatedGame
-from enumerator.repeated.policies import read_policy
-from enumerator.repeated.strategies import assign
+from enumerator.repeated.notation.policies import read_policy
+from enumerator.repeated.notation.strategies import assign
 
 Kind = Literal["edges", "degrees", "region", "states", "automaton"]
 

@@ -7,7 +7,7 @@ from enumerator.census import find as search
 from enumerator.census.goal import Goal
 from enumerator.game.sources.load import Source
 from enumerator.render.views.find import FoundView
-from enumerator.repeated.states import parse_outcomes
+from enumerator.repeated.notation.states import parse_outcomes
 
 attach(search.Found, FoundView)
 

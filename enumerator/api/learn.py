@@ -24,11 +24,11 @@ from enumerator.learning.request import Given, is_zero_discount, read_init, read
 from enumerator.learning.settings import Algorithm
 from enumerator.render.views.learn import ExperimentView, GridView
 from enumerator.render.writers.formats import check_figure_path
+from enumerator.repeated.checking.punishment import Forced
 from enumerator.repeated.game import View
-from enumerator.repeated.policies import Policy
-from enumerator.repeated.punishment import Forced
+from enumerator.repeated.notation.policies import Policy
+from enumerator.repeated.notation.states import parse_action
 from enumerator.repeated.repeat import Memory
-from enumerator.repeated.states import parse_action
 
 attach(Experiment, ExperimentView)
 attach(Grid, GridView)

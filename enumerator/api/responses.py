@@ -7,7 +7,7 @@ from enumerator.cells.region_column import ResponsesWithRegions, responses_with_
 from enumerator.game.sources.load import Source
 from enumerator.networks import responses as table
 from enumerator.render.views.responses import ResponsesView
-from enumerator.repeated.strategies import parse_profile
+from enumerator.repeated.notation.strategies import parse_profile
 
 for _kind in (table.Responses, ResponsesWithRegions):
     attach(_kind, ResponsesView)

@@ -15,8 +15,8 @@ from enumerator.census.profile_list import Column, Profiles
 from enumerator.census.search.search import Part
 from enumerator.errors import InputError, Undecided
 from enumerator.parallel.sweep import SweepOptions
-from enumerator.repeated.cycles import Cycle
 from enumerator.repeated.game import RepeatedGame
+from enumerator.repeated.play.cycles import Cycle
 from enumerator.repeated.profiles import UndecidedProfile, make_domain, write_profiles
 from enumerator.smt.space import Region, Space
 

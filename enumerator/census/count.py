@@ -24,8 +24,8 @@ from enumerator.errors import InputError
 from enumerator.game.ranges import Range, grid_points
 from enumerator.parallel.seeds import check_seed
 from enumerator.parallel.sweep import SweepOptions, Work, sweep
-from enumerator.repeated.cycles import Cycle
 from enumerator.repeated.game import RepeatedGame
+from enumerator.repeated.play.cycles import Cycle
 from enumerator.repeated.serialise import pack, unpack
 
 Tally = dict[str, Any]

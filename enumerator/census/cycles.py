@@ -6,8 +6,8 @@ import numpy as np
 
 from enumerator.census.search.board import Board
 from enumerator.census.search.groups import different_rows
-from enumerator.repeated.cycles import Cycle, CycleTable, state_cycles
-from enumerator.repeated.environment import Integers
+from enumerator.repeated.environments.environment import Integers
+from enumerator.repeated.play.cycles import Cycle, CycleTable, state_cycles
 
 Code = tuple[int, ...]
 """A cycle as it is stored: its moves in order, or with chance, `state * width + outcome` for each state."""

@@ -8,10 +8,10 @@ from enumerator.census.search.families import Families
 from enumerator.census.search.fillings import count_profiles, list_profiles, nth_profile
 from enumerator.census.search.groups import as_bytes
 from enumerator.census.search.search import Search
-from enumerator.repeated.classes import memory_used, symmetry
-from enumerator.repeated.environment import Flags, Integers
+from enumerator.repeated.environments.environment import Flags, Integers
 from enumerator.repeated.game import RepeatedGame
-from enumerator.repeated.strategies import named_strategies
+from enumerator.repeated.notation.strategies import named_strategies
+from enumerator.repeated.play.classes import memory_used, symmetry
 from enumerator.smt.space import System
 
 COMPARED_FAMILIES = 200

@@ -10,7 +10,7 @@ from enumerator.census.search.families import Families
 from enumerator.census.search.nodes import Nodes
 from enumerator.census.search.search import Search
 from enumerator.census.search.tree import Tree
-from enumerator.repeated.environment import Flags
+from enumerator.repeated.environments.environment import Flags
 from enumerator.repeated.game import RepeatedGame
 from enumerator.smt.space import Space
 

@@ -10,10 +10,10 @@ from enumerator.census.search.board import Board
 from enumerator.census.search.families import Families
 from enumerator.errors import InputError
 from enumerator.game.states import StochasticGame
-from enumerator.repeated.cycles import Cycle
-from enumerator.repeated.environment import Flags
+from enumerator.repeated.environments.environment import Flags
 from enumerator.repeated.game import RepeatedGame
-from enumerator.repeated.states import parse_outcomes
+from enumerator.repeated.notation.states import parse_outcomes
+from enumerator.repeated.play.cycles import Cycle
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from enumerator.census.search.systems import NEVER
 from enumerator.errors import InputError, Undecided, magnitude
 from enumerator.parallel.arrays import from_text, to_text
 from enumerator.parallel.sweep import SweepOptions, Work
-from enumerator.repeated.environment import Integers
+from enumerator.repeated.environments.environment import Integers
 from enumerator.smt.space import Space, System
 
 _MANY_SYSTEMS = 20_000  # past this, partial systems are simplified before they multiply

@@ -10,12 +10,12 @@ import numpy as np
 
 from enumerator.census.cycles import FamilyCycles
 from enumerator.census.search.board import Board
-from enumerator.repeated.classes import memory_used, symmetry
-from enumerator.repeated.cycles import Cycle
-from enumerator.repeated.environment import Flags
+from enumerator.repeated.environments.environment import Flags
 from enumerator.repeated.game import Integers, RepeatedGame
+from enumerator.repeated.play.classes import memory_used, symmetry
+from enumerator.repeated.play.cycles import Cycle
+from enumerator.repeated.play.stationary import cooperation
 from enumerator.repeated.profiles import EVERYWHERE, Domain, Profile, write_profiles
-from enumerator.repeated.stationary import cooperation
 
 Entry = TypeVar("Entry")
 Other = TypeVar("Other")

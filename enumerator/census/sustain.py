@@ -33,8 +33,8 @@ from enumerator.census.search.jobs import divide, job_inputs, run_jobs
 from enumerator.errors import Undecided
 from enumerator.parallel.arrays import from_text, to_text
 from enumerator.parallel.sweep import SweepOptions, Work
-from enumerator.repeated.cycles import Cycle
 from enumerator.repeated.game import Integers, RepeatedGame
+from enumerator.repeated.play.cycles import Cycle
 from enumerator.repeated.profiles import EVERYWHERE, Domain, make_domain, write_profiles
 from enumerator.repeated.serialise import unpack
 from enumerator.smt.space import Region, Space, System

@@ -17,11 +17,11 @@ from enumerator.certificates.checker.values import Quotient, Values
 from enumerator.certificates.size import by_chance
 from enumerator.certificates.statement import statement
 from enumerator.errors import Undecided
-from enumerator.repeated.cycles import walk
-from enumerator.repeated.environment import Environment, Lottery
+from enumerator.repeated.environments.environment import Environment, Lottery
 from enumerator.repeated.game import Play, RepeatedGame
-from enumerator.repeated.streams import Value
-from enumerator.repeated.values import state_values
+from enumerator.repeated.play.cycles import walk
+from enumerator.repeated.values.state_values import state_values
+from enumerator.repeated.values.streams import Value
 
 # Here z3 only makes the evidence smaller, so a query that stalls is not worth waiting for.
 _SHRINKING_SECONDS = 3.0

@@ -15,9 +15,9 @@ from enumerator.game.sequential import SequentialGame
 from enumerator.game.states import tables_of
 from enumerator.learning.chance_moves import PayoffLotteries
 from enumerator.learning.records import BRANCH, LOTTERY, ROW, Floats, Records
-from enumerator.repeated.environment import Flags
+from enumerator.repeated.environments.environment import Flags
+from enumerator.repeated.environments.player import WAITS
 from enumerator.repeated.game import Integers, RepeatedGame
-from enumerator.repeated.player import WAITS
 
 
 def check_floats(game: Game, discount: Fraction, lotteries: PayoffLotteries | None) -> None:

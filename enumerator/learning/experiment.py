@@ -21,9 +21,9 @@ from enumerator.learning.records import Floats
 from enumerator.learning.runs import Run, read_runs
 from enumerator.learning.theory import Prediction, follows_best_responses, has_basins, read_prediction
 from enumerator.parallel.sweep import SweepOptions, sweep
-from enumerator.repeated.cycles import Cycle
-from enumerator.repeated.punishment import Forced
-from enumerator.repeated.verdicts import NOTIONS
+from enumerator.repeated.checking.punishment import Forced
+from enumerator.repeated.checking.verdicts import NOTIONS
+from enumerator.repeated.play.cycles import Cycle
 
 GAIN_STEP = Fraction(1, 10)
 

@@ -12,10 +12,10 @@ from enumerator.errors import InputError
 from enumerator.game.sequential import SequentialGame
 from enumerator.game.sources.pricing import action_scale
 from enumerator.learning.records import Floats
+from enumerator.repeated.checking.punishment import Forced
 from enumerator.repeated.game import Play, RepeatedGame
 from enumerator.repeated.process import expected
-from enumerator.repeated.punishment import Forced
-from enumerator.repeated.q_values import q_values
+from enumerator.repeated.values.q_values import q_values
 
 PERIODS = 15
 

@@ -8,10 +8,10 @@ from enumerator.algebra.polynomials import value_of
 from enumerator.game.sources.pricing import profit_gain
 from enumerator.learning.q_loss import q_loss
 from enumerator.markov.chains import long_run_shares
-from enumerator.repeated.cycles import Cycle, CycleTable, state_cycles, visited, walk
+from enumerator.repeated.checking.verdicts import NOTIONS, holds
 from enumerator.repeated.game import Play, RepeatedGame
+from enumerator.repeated.play.cycles import Cycle, CycleTable, state_cycles, visited, walk
 from enumerator.repeated.process import expected
-from enumerator.repeated.verdicts import NOTIONS, holds
 
 
 class FinalPlay(NamedTuple):

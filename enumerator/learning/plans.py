@@ -21,12 +21,12 @@ from enumerator.learning.rates import exploring, with_values
 from enumerator.learning.records import Floats
 from enumerator.learning.request import Given, by_player
 from enumerator.learning.settings import PAPER_DISCOUNT, Algorithm, Settings, make_learners
+from enumerator.repeated.environments.player import WAITS
 from enumerator.repeated.game import RepeatedGame, View
-from enumerator.repeated.player import WAITS
-from enumerator.repeated.policies import Policy, read_policy
+from enumerator.repeated.notation.policies import Policy, read_policy
+from enumerator.repeated.notation.strategies import assign
 from enumerator.repeated.repeat import Memory, repeat
-from enumerator.repeated.strategies import assign
-from enumerator.repeated.values import check_chain_size
+from enumerator.repeated.values.state_values import check_chain_size
 
 JUDGED_EXPLORING_STATES = 64  # past this, one exact verdict with exploration takes seconds
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from enumerator.algebra.polynomials import value_of
 from enumerator.learning.records import Floats
-from enumerator.repeated.cycles import state_cycles
 from enumerator.repeated.game import Integers, Play, RepeatedGame
+from enumerator.repeated.play.cycles import state_cycles
 from enumerator.repeated.process import Process
 
 _ROUNDING = 1e-12  # of the largest value; a smaller difference is a tie

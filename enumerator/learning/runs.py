@@ -11,10 +11,10 @@ from enumerator.learning.judging import FinalPlay, FinalPlays
 from enumerator.learning.q_loss import QLoss, q_loss
 from enumerator.learning.rates import discounting
 from enumerator.learning.records import Floats
+from enumerator.repeated.checking.punishment import Forced
+from enumerator.repeated.checking.verdicts import NOTIONS
 from enumerator.repeated.game import RepeatedGame
 from enumerator.repeated.profiles import write_profiles
-from enumerator.repeated.punishment import Forced
-from enumerator.repeated.verdicts import NOTIONS
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,7 +12,7 @@ from enumerator.learning.curves import window_ends
 from enumerator.learning.records import LEARNER, Features, Floats, Records, Session
 from enumerator.learning.settings import Settings
 from enumerator.repeated.game import Integers
-from enumerator.repeated.q_values import q_values
+from enumerator.repeated.values.q_values import q_values
 
 
 class Starter:

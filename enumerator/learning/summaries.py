@@ -15,8 +15,8 @@ from enumerator.learning.estimates import Mean, Share, mean, share
 from enumerator.learning.jobs import Plan
 from enumerator.learning.records import Floats
 from enumerator.learning.runs import Run
-from enumerator.repeated.cycles import Cycle
-from enumerator.repeated.punishment import Forced
+from enumerator.repeated.checking.punishment import Forced
+from enumerator.repeated.play.cycles import Cycle
 
 _LENGTHS = ("1, symmetric", "1, asymmetric", "2", "3 or more", "random")
 

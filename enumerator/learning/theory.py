@@ -16,7 +16,7 @@ from enumerator.learning.settings import Settings
 from enumerator.networks.basins import basins
 from enumerator.networks.policy_iteration import Responder
 from enumerator.networks.response_map import response_map, strategy_counts
-from enumerator.repeated.environment import Flags
+from enumerator.repeated.environments.environment import Flags
 from enumerator.repeated.game import Integers, RepeatedGame
 
 BASIN_OPPONENTS = 100_000  # about a second's work; `network` goes further

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from enumerator.networks.response_map import others, responders
 from enumerator.repeated.game import RepeatedGame
-from enumerator.repeated.state_graph import Graph
-from enumerator.repeated.strategies import strategy_names
+from enumerator.repeated.notation.strategies import strategy_names
+from enumerator.repeated.play.state_graph import Graph
 
 
 def edge_graph(repeated: RepeatedGame, edges: Iterable[tuple[int, Sequence[str], str, Mapping[str, object]]]) -> Graph:

@@ -12,7 +12,7 @@ from enumerator.networks.basins import Moves, basins, mutual_map
 from enumerator.networks.edge_graph import edge_graph
 from enumerator.networks.response_map import ResponseMap, responders, strategy_counts
 from enumerator.repeated.game import RepeatedGame
-from enumerator.repeated.state_graph import Graph
+from enumerator.repeated.play.state_graph import Graph
 
 
 def response_graph(responses: ResponseMap) -> Graph:

@@ -36,9 +36,9 @@ from enumerator.networks.response_map import (
 from enumerator.networks.responses import all_queries, opponent_count
 from enumerator.networks.responses import responses as response_table
 from enumerator.repeated.game import Integers, RepeatedGame
-from enumerator.repeated.q_values import q_values
-from enumerator.repeated.state_graph import Graph
-from enumerator.repeated.stationary import cooperation
+from enumerator.repeated.play.state_graph import Graph
+from enumerator.repeated.play.stationary import cooperation
+from enumerator.repeated.values.q_values import q_values
 
 NAMED_TIES = 100  # each needs its own Q-values; the rest are counted, and marked in the graphs
 

@@ -19,7 +19,7 @@ from flint import fmpz_mat
 from numpy.typing import NDArray
 
 from enumerator.algebra.polynomials import value_of
-from enumerator.repeated.environment import Environment, Flags, Integers
+from enumerator.repeated.environments.environment import Environment, Flags, Integers
 from enumerator.repeated.game import RepeatedGame
 from enumerator.repeated.process import Process
 

@@ -16,9 +16,9 @@ from enumerator.budget import Budget
 from enumerator.census.advice import further_commands
 from enumerator.errors import InputError, magnitude
 from enumerator.networks.policy_iteration import Responder
-from enumerator.repeated.environment import Flags
+from enumerator.repeated.environments.environment import Flags
 from enumerator.repeated.game import Integers, RepeatedGame
-from enumerator.repeated.strategies import write_strategies
+from enumerator.repeated.notation.strategies import write_strategies
 
 _ADVICE = "Raise --max-time or lower --memory. Ties, long numbers and delta near 1 all add time."
 

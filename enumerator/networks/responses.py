@@ -16,13 +16,13 @@ from enumerator.census.advice import FIX_PARAMETERS
 from enumerator.errors import InputError, Undecided, magnitude
 from enumerator.networks.edge_graph import edge_graph
 from enumerator.networks.response_map import require_whole_views, strategy_counts
-from enumerator.repeated.best_response import best_response
 from enumerator.repeated.game import RepeatedGame, Strategy
+from enumerator.repeated.notation.strategies import write_strategy
 from enumerator.repeated.patience import leading
+from enumerator.repeated.play.state_graph import Graph
 from enumerator.repeated.profiles import Domain, UndecidedProfile, make_domain
-from enumerator.repeated.q_values import losses
-from enumerator.repeated.state_graph import Graph
-from enumerator.repeated.strategies import write_strategy
+from enumerator.repeated.values.best_response import best_response
+from enumerator.repeated.values.q_values import losses
 from enumerator.smt.partition import partition
 from enumerator.smt.space import Region, Space
 

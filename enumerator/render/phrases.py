@@ -20,12 +20,12 @@ from enumerator.render.numbers import decimal, is_short
 from enumerator.render.numbers import number as number
 from enumerator.render.numbers import short as short
 from enumerator.render.payoffs import payoffs_json, payoffs_line
-from enumerator.repeated.classes import behaviour
-from enumerator.repeated.cycles import Cycle
 from enumerator.repeated.game import RepeatedGame
+from enumerator.repeated.notation.strategies import strategy_names
+from enumerator.repeated.notation.words.rules import readable_rule
+from enumerator.repeated.play.classes import behaviour
+from enumerator.repeated.play.cycles import Cycle
 from enumerator.repeated.profiles import Domain
-from enumerator.repeated.strategies import strategy_names
-from enumerator.repeated.words.rules import readable_rule
 from enumerator.smt.threshold import Threshold
 
 LEARNERS = {"q": "Q-learning", "sarsa": "Expected SARSA"}

@@ -1,1 +1,1 @@
-"""The repeated game: states, Q-values, the census and its classes."""
+"""The one model: an environment and its players, with their strategies, values and play."""

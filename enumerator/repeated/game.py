@@ -18,15 +18,15 @@ from enumerator.game.assumptions import fix
 from enumerator.game.game import RATES, Game, Outcome
 from enumerator.game.sequential import SequentialGame
 from enumerator.game.states import StochasticGame
-from enumerator.repeated.environment import Environment, Flags, Integers, Play
-from enumerator.repeated.layout import Layout, Sight, View
-from enumerator.repeated.memory import remembering
-from enumerator.repeated.mixtures import MixedPlay, MixedStrategy, intend
+from enumerator.repeated.environments.environment import Environment, Flags, Integers, Play
+from enumerator.repeated.environments.layout import Layout, Sight, View
+from enumerator.repeated.environments.memory import remembering
+from enumerator.repeated.environments.mixtures import MixedPlay, MixedStrategy, intend
+from enumerator.repeated.environments.player import WAITS, Learner, Player
+from enumerator.repeated.environments.trees import remembering_leaves
+from enumerator.repeated.environments.turns import taking_turns
 from enumerator.repeated.patience import PatientSpace
-from enumerator.repeated.player import WAITS, Learner, Player
 from enumerator.repeated.process import Noise, Process
-from enumerator.repeated.trees import remembering_leaves
-from enumerator.repeated.turns import taking_turns
 from enumerator.smt.space import Space
 
 __all__ = ["Integers", "Learner", "Play", "RepeatedGame", "Strategy", "View"]

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from enumerator.algebra.polynomials import Polynomial
-from enumerator.repeated.environment import Environment, Lottery, Subgame
-from enumerator.repeated.mixtures import Intention, Mixture, outcomes_of
-from enumerator.repeated.player import tremble
+from enumerator.repeated.environments.environment import Environment, Lottery, Subgame
+from enumerator.repeated.environments.mixtures import Intention, Mixture, outcomes_of
+from enumerator.repeated.environments.player import tremble
 
 
 class Prospect(NamedTuple):

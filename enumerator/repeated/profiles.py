@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 from enumerator.algebra.conditions import Condition
 from enumerator.algebra.numbers import Point
 from enumerator.game.game import Game
-from enumerator.repeated.classes import behaviour
-from enumerator.repeated.cycles import Cycle
 from enumerator.repeated.game import Integers, RepeatedGame
-from enumerator.repeated.strategies import write_strategies
+from enumerator.repeated.notation.strategies import write_strategies
+from enumerator.repeated.play.classes import behaviour
+from enumerator.repeated.play.cycles import Cycle
 from enumerator.smt.space import Region, Space
 from enumerator.smt.threshold import Solved, solved
 

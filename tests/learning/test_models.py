@@ -8,7 +8,7 @@ import pytest
 import enumerator
 from enumerator import learn
 from enumerator.learning.judging import FinalPlays
-from enumerator.repeated.q_values import q_values
+from enumerator.repeated.values.q_values import q_values
 from tests.brute_force import digits
 from tests.learning.test_algorithms import ENTRY, LAKE
 

@@ -11,7 +11,7 @@ from enumerator import learn
 from enumerator.learning.curves import window_ends
 from enumerator.learning.settings import make_learners
 from enumerator.render.figures.learning import learning_figure
-from enumerator.repeated.q_values import q_values
+from enumerator.repeated.values.q_values import q_values
 from tests.brute_force import digits
 
 PRICES, DELTA = 4, 0.95

@@ -8,7 +8,7 @@ from math import exp, sqrt
 import numpy as np
 
 from enumerator.algebra.polynomials import value_of
-from enumerator.repeated.player import WAITS
+from enumerator.repeated.environments.player import WAITS
 
 
 def greedy(row):

@@ -8,10 +8,10 @@ import pytest
 import enumerator
 from enumerator.api.options import prepare_repeated
 from enumerator.budget import Budget
-from enumerator.repeated.check import check
+from enumerator.repeated.checking.check import check
+from enumerator.repeated.notation.strategies import parse_strategy
+from enumerator.repeated.play.stationary import cooperation
 from enumerator.repeated.serialise import pack, unpack
-from enumerator.repeated.stationary import cooperation
-from enumerator.repeated.strategies import parse_strategy
 from tests.brute_force import World, digits
 from tests.models import KINDS, random_model
 

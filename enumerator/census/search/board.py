@@ -9,9 +9,9 @@ import numpy as np
 
 from enumerator.census.search.groups import Groups
 from enumerator.errors import InputError
-from enumerator.repeated.environment import Flags, Integers
+from enumerator.repeated.environments.environment import Flags, Integers
+from enumerator.repeated.environments.player import WAITS
 from enumerator.repeated.game import RepeatedGame
-from enumerator.repeated.player import WAITS
 
 
 class Board:

@@ -14,7 +14,7 @@ from enumerator.census.search.floats import FloatGame, Floats
 from enumerator.census.search.groups import Groups, once_each
 from enumerator.census.search.nodes import Nodes
 from enumerator.census.search.walks import Walks
-from enumerator.repeated.environment import Flags
+from enumerator.repeated.environments.environment import Flags
 
 _FAR = 4  # values lie in [0, 1], so one that is moved this far is out of every maximum or minimum
 _KNOWN = 32  # margins; following play would hardly narrow bounds that are this close

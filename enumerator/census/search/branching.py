@@ -12,7 +12,7 @@ from enumerator.census.search.board import Board
 from enumerator.census.search.floats import Floats
 from enumerator.census.search.nodes import Nodes
 from enumerator.census.search.rules import offered
-from enumerator.repeated.environment import Flags, Integers
+from enumerator.repeated.environments.environment import Flags, Integers
 
 
 class Pending(NamedTuple):

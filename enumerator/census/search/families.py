@@ -11,7 +11,7 @@ from typing import Self
 import numpy as np
 
 from enumerator.census.search.board import Board
-from enumerator.repeated.environment import Flags, Integers
+from enumerator.repeated.environments.environment import Flags, Integers
 
 
 @dataclass

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from enumerator.census.search.board import Board
 from enumerator.census.search.families import Families
 from enumerator.errors import InputError
-from enumerator.repeated.environment import Flags, Integers
+from enumerator.repeated.environments.environment import Flags, Integers
 
 Counts = NDArray[Any]
 """Machine integers where they cannot overflow, and otherwise Python's."""

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 
 from enumerator.algebra.polynomials import Polynomial, value_of
 from enumerator.census.search.board import Board
-from enumerator.repeated.environment import Flags, Integers
+from enumerator.repeated.environments.environment import Flags, Integers
 from enumerator.repeated.process import Process
 
 Floats = NDArray[np.floating[Any]]

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from enumerator.repeated.environment import Integers
+from enumerator.repeated.environments.environment import Integers
 
 
 class Groups:

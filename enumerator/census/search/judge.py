@@ -19,8 +19,8 @@ from enumerator.census.search.groups import once_each
 from enumerator.census.search.screen import Screen, can_screen
 from enumerator.census.search.systems import NEVER, Systems
 from enumerator.census.search.walks import Walks
-from enumerator.repeated.environment import Flags, Integers
-from enumerator.repeated.q_values import losses
+from enumerator.repeated.environments.environment import Flags, Integers
+from enumerator.repeated.values.q_values import losses
 from enumerator.smt.space import Space
 
 

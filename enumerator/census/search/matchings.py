@@ -15,7 +15,7 @@ import numpy as np
 from enumerator.census.search.board import Board
 from enumerator.census.search.families import Families
 from enumerator.census.search.floats import FloatGame, Floats
-from enumerator.repeated.environment import Flags, Integers
+from enumerator.repeated.environments.environment import Flags, Integers
 
 _FEWEST_ACTIONS, _MOST_ACTIONS = 4, 7  # with fewer the tree is as quick, and more have too many maps to hold
 _MOST_MATCHINGS = 2_000_000

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from enumerator.census.search.floats import Floats
-from enumerator.repeated.environment import Flags, Integers
+from enumerator.repeated.environments.environment import Flags, Integers
 
 
 @dataclass

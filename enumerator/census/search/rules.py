@@ -6,7 +6,7 @@ import numpy as np
 
 from enumerator.census.search.board import Board
 from enumerator.census.search.nodes import Nodes
-from enumerator.repeated.environment import Flags
+from enumerator.repeated.environments.environment import Flags
 
 
 def restrict(nodes: Nodes, board: Board) -> None:

@@ -19,7 +19,7 @@ from enumerator.census.search.bernstein import Span, covering, sample_points, to
 from enumerator.census.search.board import Board
 from enumerator.census.search.families import Families
 from enumerator.census.search.floats import Floats, chances_at, number_at, unit_rewards
-from enumerator.repeated.environment import Flags, Integers
+from enumerator.repeated.environments.environment import Flags, Integers
 from enumerator.repeated.process import Noise, Process
 from enumerator.smt.space import Space
 

@@ -18,7 +18,7 @@ from enumerator.census.search.tree import Tree
 from enumerator.errors import InputError, magnitude
 from enumerator.parallel.arrays import from_text, to_text
 from enumerator.repeated.game import RepeatedGame
-from enumerator.repeated.values import check_chain_size
+from enumerator.repeated.values.state_values import check_chain_size
 from enumerator.smt.space import Space
 
 Part = dict[str, Any]

@@ -6,7 +6,7 @@ import numpy as np
 
 from enumerator.algebra.conditions import Condition
 from enumerator.census.search.groups import once_each
-from enumerator.repeated.environment import Integers
+from enumerator.repeated.environments.environment import Integers
 from enumerator.smt.space import System
 
 NEVER = -1

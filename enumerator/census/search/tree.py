@@ -15,7 +15,7 @@ from enumerator.census.search.families import Families
 from enumerator.census.search.floats import FloatGame
 from enumerator.census.search.nodes import Nodes
 from enumerator.census.search.rules import consistent, may_recover, restrict, restrict_fully
-from enumerator.repeated.environment import Flags
+from enumerator.repeated.environments.environment import Flags
 
 _SAMPLE = 16, 200  # the fewest and most nodes on a level; with the most, estimates are mostly within a factor of two
 _SWEEPS = 2  # of the bounds, for each node; more prune a little and cost as much as they save

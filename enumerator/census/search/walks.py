@@ -7,8 +7,8 @@ import numpy as np
 from enumerator.algebra.polynomials import Polynomial
 from enumerator.census.search.board import Board
 from enumerator.census.search.groups import different_rows
-from enumerator.repeated.environment import Integers
-from enumerator.repeated.streams import Streams
+from enumerator.repeated.environments.environment import Integers
+from enumerator.repeated.values.streams import Streams
 
 
 class Walks:

@@ -14,10 +14,10 @@ from enumerator.render.figures.layout import on_grid
 from enumerator.render.phrases import Namer
 from enumerator.render.views.network import profile_name
 from enumerator.repeated.game import RepeatedGame, Strategy
-from enumerator.repeated.strategies import write_strategy
-from enumerator.repeated.words.automaton import Mode, smallest_automaton
-from enumerator.repeated.words.cover import cover
-from enumerator.repeated.words.patterns import Patterns
+from enumerator.repeated.notation.strategies import write_strategy
+from enumerator.repeated.notation.words.automaton import Mode, smallest_automaton
+from enumerator.repeated.notation.words.cover import cover
+from enumerator.repeated.notation.words.patterns import Patterns
 
 _LISTED_PATTERNS = 2
 _ARROW = 0.75  # inches, besides its label

@@ -27,7 +27,7 @@ from enumerator.render.phrases import Namer, model_words, short
 from enumerator.render.views.network import profile_name
 from enumerator.render.writers.formulas import to_unicode
 from enumerator.repeated.game import RepeatedGame, Strategy
-from enumerator.repeated.strategies import write_strategy
+from enumerator.repeated.notation.strategies import write_strategy
 
 _TITLE = 70
 _LABELLED_NODES = 36

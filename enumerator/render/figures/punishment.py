@@ -8,7 +8,7 @@ from matplotlib.ticker import MaxNLocator
 
 from enumerator.errors import excerpt
 from enumerator.render.figures.canvas import new_figure
-from enumerator.repeated.check import Check, Path
+from enumerator.repeated.checking.check import Check, Path
 
 _PANELS = 6
 _LEAST_ROUNDS = 8

@@ -27,8 +27,8 @@ from enumerator.render.views.listing import (
 )
 from enumerator.render.views.plays import MIRROR_KEY, MIRRORED, described, in_common, wanted_cycle
 from enumerator.render.views.region_column import regions_cell, regions_json
-from enumerator.repeated.cycles import Cycle
-from enumerator.repeated.environment import Flags, Integers
+from enumerator.repeated.environments.environment import Flags, Integers
+from enumerator.repeated.play.cycles import Cycle
 from enumerator.repeated.profiles import Domain, Profile
 
 Grouping = Literal["none", "condition", "play"]

@@ -27,14 +27,14 @@ from enumerator.render.document import (
 )
 from enumerator.render.numbers import decimal
 from enumerator.render.views.listing import equivalent_actions, undecided_tables
-from enumerator.repeated.check import Check, Path
-from enumerator.repeated.classes import behaviour
+from enumerator.repeated.checking.check import Check, Path
+from enumerator.repeated.checking.punishment import Punishment
+from enumerator.repeated.checking.verdicts import NOTIONS, Verdict, Violation
+from enumerator.repeated.environments.mixtures import actions_of
 from enumerator.repeated.game import RepeatedGame
-from enumerator.repeated.mixtures import actions_of
-from enumerator.repeated.punishment import Punishment
-from enumerator.repeated.verdicts import NOTIONS, Verdict, Violation
-from enumerator.repeated.words.chances import gives_chances
-from enumerator.repeated.words.rules import readable_rule
+from enumerator.repeated.notation.words.chances import gives_chances
+from enumerator.repeated.notation.words.rules import readable_rule
+from enumerator.repeated.play.classes import behaviour
 
 _LISTED_STATES = 3
 _LISTED_ACTIONS = 4

@@ -40,7 +40,7 @@ from enumerator.render.views.learn_json import (
     settings_json,
 )
 from enumerator.render.views.learn_tables import curve_tables, impulse_tables, length_table, mean_cell, share_cell
-from enumerator.repeated.verdicts import NOTIONS
+from enumerator.repeated.checking.verdicts import NOTIONS
 
 NOTION_NAMES = dict(zip(NOTIONS, phrases.NOTION_NAMES, strict=True))
 

@@ -13,7 +13,7 @@ from enumerator.learning.runs import Run
 from enumerator.learning.settings import TAKES
 from enumerator.learning.theory import Prediction
 from enumerator.render import phrases
-from enumerator.repeated.verdicts import NOTIONS
+from enumerator.repeated.checking.verdicts import NOTIONS
 
 _OFF = {"inertia": 0, "ties": "first"}
 

@@ -9,8 +9,8 @@ from enumerator.render import phrases
 from enumerator.render.document import Cell, Line, Table, without_blank_columns
 from enumerator.render.views.plays import described
 from enumerator.render.writers.data import Records, members
-from enumerator.repeated.classes import behaviour
 from enumerator.repeated.game import RepeatedGame
+from enumerator.repeated.play.classes import behaviour
 from enumerator.repeated.profiles import Domain, Profile, UndecidedProfile
 
 

@@ -24,7 +24,7 @@ from enumerator.render.document import (
 )
 from enumerator.render.views.listing import equivalent_actions
 from enumerator.render.views.responses import edge_fields
-from enumerator.repeated.classes import behaviour
+from enumerator.repeated.play.classes import behaviour
 
 _COLUMNS = ["kind", "strategies", "length", "count", "basin", "cooperation"]
 _SHOWN_STEPS = 6

@@ -7,15 +7,15 @@ import numpy as np
 from enumerator.census.goal import Filter
 from enumerator.render import phrases
 from enumerator.render.document import Line
-from enumerator.repeated.cycles import Cycle
 from enumerator.repeated.game import Integers, RepeatedGame
-from enumerator.repeated.words.rules import (
+from enumerator.repeated.notation.words.rules import (
     READABLE_DIGITS,
     family_pattern,
     family_rule,
     readable_rule,
     strategy_rule,
 )
+from enumerator.repeated.play.cycles import Cycle
 
 MIRRORED = "and its mirror image"
 MIRROR_KEY = "A mirror image has the two players swapped."

@@ -11,8 +11,8 @@ from enumerator.render.document import Document, printable
 from enumerator.render.numbers import short
 from enumerator.render.writers.formulas import to_unicode
 from enumerator.repeated.game import RepeatedGame
-from enumerator.repeated.strategies import named_strategies, write_strategy
-from enumerator.repeated.words.rules import strategy_rule
+from enumerator.repeated.notation.strategies import named_strategies, write_strategy
+from enumerator.repeated.notation.words.rules import strategy_rule
 
 _SHOWN_OUTCOMES = 1024
 

@@ -22,8 +22,8 @@ from enumerator.render.document import (
 )
 from enumerator.render.views.listing import cycles_heading, profile_noun
 from enumerator.render.views.plays import MIRROR_KEY, MIRRORED, RULE_KEY, cycle_name, in_words, wanted_cycle
+from enumerator.repeated.notation.words.rules import READABLE_DIGITS, readable_rule
 from enumerator.repeated.profiles import Domain
-from enumerator.repeated.words.rules import READABLE_DIGITS, readable_rule
 
 
 class SustainView(View[Sustainable]):

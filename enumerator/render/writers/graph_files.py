@@ -6,7 +6,7 @@ from pathlib import Path
 from enumerator.errors import InputError
 from enumerator.files import replacing, write_text
 from enumerator.render.document import printable
-from enumerator.repeated.state_graph import Graph
+from enumerator.repeated.play.state_graph import Graph
 
 _SUFFIXES = (".graphml", ".dot", ".gv")
 

@@ -1,0 +1,1 @@
+"""States and players, and the ways of playing that make them."""

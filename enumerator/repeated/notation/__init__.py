@@ -1,0 +1,1 @@
+"""Strategies and states as people write them."""

@@ -1,0 +1,1 @@
+"""Where a profile's play goes in the long run."""

@@ -1,0 +1,1 @@
+"""What play is worth to each player."""
