@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 
+from enumerator.algebra.polynomials import value_of
 from enumerator.algebra.ratios import Ratio
 
 Quantity = Fraction | Ratio
@@ -9,4 +10,4 @@ Quantity = Fraction | Ratio
 
 def quantity(value: Ratio, numeric: bool) -> Quantity:
     """The type follows the question and not the value, so a closed form that happens to be constant stays one."""
-    return value.at({}) if numeric else value
+    return value_of(value.numerator) / value_of(value.denominator) if numeric else value

@@ -146,7 +146,7 @@ def tally(search: Search, part: Part) -> Tally:
         counts = count_profiles(batch, board)
         total, families = total + int(counts.sum()), families + int(np.count_nonzero(counts))
         rows, numbers = table.of(batch.examples(board) % board.width)
-        sums = np.zeros(len(table.cycles), dtype=counts.dtype)
+        sums = np.zeros(len(table.codes), dtype=counts.dtype)
         np.add.at(sums, numbers, counts[rows])
         by_cycle.update({number: int(sums[number]) for number in np.flatnonzero(sums).tolist()})
     cycles = [(table.codes[number], profiles) for number, profiles in by_cycle.items()]
@@ -212,5 +212,5 @@ def _ranked(board: Board, tallies: Iterable[Tally]) -> tuple[Sustained, ...]:
     for part in tallies:
         for code, profiles in part["cycles"]:
             counts[table.number(code)] += profiles
-    entries = (Sustained(table.cycles[number], profiles) for number, profiles in counts.items())
+    entries = (Sustained(cycle, counts[number]) for number, cycle in enumerate(table.cycles))
     return tuple(sorted(entries, key=lambda entry: (-sum(entry.payoffs), shortest_first(entry.cycle))))

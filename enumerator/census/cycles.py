@@ -19,17 +19,23 @@ class FamilyCycles:
     def __init__(self, board: Board) -> None:
         self._board, self._table = board, CycleTable(board.repeated)
         self._by_code: dict[Code, int] = {}
-        self._by_cycle: dict[Cycle, int] = {}
-        self.cycles: list[Cycle] = []
+        self._by_play: dict[Cycle | Code, int] = {}
+        self._built: list[Cycle] = []
         self.codes: list[Code] = []
+
+    @property
+    def cycles(self) -> list[Cycle]:
+        """By number. A count of a part never asks for them, which saves most of its time."""
+        self._built += map(self._cycle, self.codes[len(self._built) :])
+        return self._built
 
     def of(self, plays: Integers) -> tuple[Integers, Integers]:
         """Pairs of a row of `plays` and the number of one of its cycles, in the order of the rows."""
         find = self._cycles if self._board.environment.deterministic else self._classes
         rows, numbers = find(plays)
         # Different cycles of states can be one cycle of play.
-        pairs = np.unique(rows * len(self.cycles) + numbers)
-        return pairs // len(self.cycles), pairs % len(self.cycles)
+        pairs = np.unique(rows * len(self.codes) + numbers)
+        return pairs // len(self.codes), pairs % len(self.codes)
 
     def lists(self, plays: Integers) -> tuple[list[tuple[Cycle, ...]], Integers]:
         """The different lists of cycles, each with the shortest first, and the place of each row's among them."""
@@ -40,21 +46,27 @@ class FamilyCycles:
         table = np.full((len(plays), positions.max() + 1), -1, dtype=np.int32)
         table[rows, positions] = numbers
         different, places = different_rows(table)
-        lists = ([self.cycles[number] for number in row if number >= 0] for row in different.tolist())
+        known = self.cycles
+        lists = ([known[number] for number in row if number >= 0] for row in different.tolist())
         return [tuple(sorted(cycles, key=shortest_first)) for cycles in lists], places
 
     def number(self, code: Sequence[int]) -> int:
-        board, key = self._board, tuple(code)
-        if key not in self._by_code:
-            states, outcomes = np.divmod(key, board.width)
-            if board.environment.deterministic:
-                states = np.roll(board.successors[list(key)], 1)
-            cycle = self._table.through(states.tolist(), dict(zip(states.tolist(), outcomes.tolist(), strict=True)))
-            self._by_code[key] = self._by_cycle.setdefault(cycle, len(self.cycles))
-            if self._by_code[key] == len(self.cycles):
-                self.cycles.append(cycle)
+        if (key := tuple(code)) not in self._by_code:
+            # Where a state is just the last rounds, different cycles of moves are different plays.
+            plain = self._board.repeated.sees_rounds and self._board.environment.deterministic
+            start = key.index(min(key))
+            play = key[start:] + key[:start] if plain else self._cycle(key)
+            self._by_code[key] = self._by_play.setdefault(play, len(self.codes))
+            if self._by_code[key] == len(self.codes):
                 self.codes.append(key)
         return self._by_code[key]
+
+    def _cycle(self, code: Code) -> Cycle:
+        board = self._board
+        states, outcomes = [number // board.width for number in code], [number % board.width for number in code]
+        if board.environment.deterministic:
+            states = board.successors[[code[-1], *code[:-1]]].tolist()
+        return self._table.through(states, dict(zip(states, outcomes, strict=True)))
 
     def _cycles(self, plays: Integers) -> tuple[Integers, Integers]:
         board = self._board

@@ -149,7 +149,7 @@ class Game:
         )
 
     def parameter(self, name: str) -> Polynomial:
-        return self.reduce(variable(self.ring, name))
+        return self.bound[name] if name in self.bound else variable(self.ring, name)
 
     def reduce(self, polynomial: Polynomial) -> Polynomial:
         """The polynomial in the game's ring, with the bound parameters replaced."""

@@ -48,7 +48,7 @@ def profit_gain(game: Game, payoffs: Sequence[Fraction]) -> Fraction | None:
     if (scale := profit_scale(game)) is None:
         return None
     nash, best = scale
-    return (mean(payoffs) - nash) / (best - nash)
+    return (sum(payoffs, Fraction()) / len(payoffs) - nash) / (best - nash)
 
 
 @lru_cache(maxsize=8)
