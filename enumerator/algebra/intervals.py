@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
-from itertools import groupby, pairwise
+from itertools import filterfalse, groupby, pairwise
 from math import ceil, floor
 
 from flint import fmpq_poly
@@ -37,8 +37,9 @@ def solve(name: str, conditions: Iterable[Condition]) -> list[Interval]:
 
 def narrow(name: str, conditions: Iterable[Condition]) -> tuple[list[Interval], list[Condition]]:
     """As `solve`, with the conditions that cut something away. It stops reading once nothing is left."""
-    intervals, cutting = [_LINE], []
-    for condition in dict.fromkeys(conditions):
+    intervals, cutting, seen = [_LINE], [], set[Condition]()
+    for condition in filterfalse(seen.__contains__, conditions):
+        seen.add(condition)
         if condition.polynomial.total_degree() > _LOW_DEGREE and _plainly_holds(condition, intervals[0], intervals[-1]):
             continue
         narrower = _intersection(intervals, _solutions(name, condition))

@@ -43,3 +43,10 @@ def test_close_roots_stay_apart():
     low, high = real_roots([10**40 - 2, -2 * 10**40, 10**40])
     assert low < 1 < high
     assert simplest_between(low, high) == 1
+
+
+def test_solving_stops_reading_once_nothing_is_left():
+    (x,) = make_ring(["x"]).gens()
+    conditions = iter([Condition(x), Condition(-x), Condition(x - 1)])
+    assert solve("x", conditions) == []
+    assert list(conditions) == [Condition(x - 1)]
