@@ -75,8 +75,8 @@ def census(
     profiles = Profiles(repeated, plays[kept], cycles, domains)
     if cooperative:
         profiles = profiles.take(np.flatnonzero(list(map(bool, profiles.cooperations))))
-    known = search.cycles.cycles
-    mirrors = {cycle: known[mirror_cycle(search, number)] for number, cycle in enumerate(tuple(known))}
+    known = tuple(search.cycles.cycles)
+    mirrors = {cycle: search.cycles[mirror_cycle(search, number)] for number, cycle in enumerate(known)}
     return Census(repeated, profiles, undecided, ("Sym",) * symmetric + ("CC",) * cooperative, wanted, mirrors)
 
 

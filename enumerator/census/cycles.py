@@ -29,6 +29,9 @@ class FamilyCycles:
         self._built += map(self._cycle, self.codes[len(self._built) :])
         return self._built
 
+    def __getitem__(self, number: int) -> Cycle:
+        return self.cycles[number]
+
     def of(self, plays: Integers) -> tuple[Integers, Integers]:
         """Pairs of a row of `plays` and the number of one of its cycles, in the order of the rows."""
         find = self._cycles if self._board.environment.deterministic else self._classes
@@ -46,8 +49,7 @@ class FamilyCycles:
         table = np.full((len(plays), positions.max() + 1), -1, dtype=np.int32)
         table[rows, positions] = numbers
         different, places = different_rows(table)
-        known = self.cycles
-        lists = ([known[number] for number in row if number >= 0] for row in different.tolist())
+        lists = ([self[number] for number in row if number >= 0] for row in different.tolist())
         return [tuple(sorted(cycles, key=shortest_first)) for cycles in lists], places
 
     def number(self, code: Sequence[int]) -> int:

@@ -111,7 +111,7 @@ def sustain(repeated: RepeatedGame, space: Space, wanted: Filter, **options: Unp
         if number in done:
             continue
         image = mirror_cycle(search, number)
-        cycle, mirror = search.cycles.cycles[number], search.cycles.cycles[image]
+        cycle, mirror = search.cycles[number], search.cycles[image]
         found, reason = prover.decide(cycle, by_cycle[number])
         twins = image != number and image in by_cycle
         done.add(image)
@@ -163,7 +163,7 @@ def _by_cycle(search: FilteredSearch, families: Families) -> dict[int, Integers]
     order = np.lexsort([menu_sizes(families)[rows], numbers])
     different, starts = np.unique(numbers[order], return_index=True)
     groups = zip(different.tolist(), np.split(rows[order], starts[1:]), strict=True)
-    return {number: own for number, own in groups if search.wanted.is_play(search.cycles.cycles[number])}
+    return {number: own for number, own in groups if search.wanted.is_play(search.cycles[number])}
 
 
 def _with_mirror(search: FilteredSearch, play: SustainedPlay, mirror: Cycle) -> list[SustainedPlay]:
