@@ -1,7 +1,7 @@
 """A search for absorbing profiles with stated properties, in games too large for a census.
 
 Profiles with a shorter memory, or with few different outcomes, are quicker to find and easier to read. So narrow
-searches take turns with the whole one, which alone can prove that there are no more.
+searches take turns with the whole tree and with z3, either of which can prove that there are no more.
 """
 
 from collections.abc import Iterator
@@ -76,7 +76,12 @@ def _plays(repeated: RepeatedGame, goal: Goal, budget: Budget) -> Iterator[Play]
     menus = [*(_menus(repeated, goal) if narrowable else ()), None]
     games = [*(replace(repeated, memory=memory) for memory in memories), repeated]
     searches = [(game, _steps(game, goal, menu, budget)) for game in games for menu in menus]
-    whole, seen, deadline = searches[-1], set(), monotonic() + budget.timeout
+    wholes = searches[-1:]
+    goal_fixes_moves = bool(goal.moves(repeated)) or not goal.cycle
+    if narrowable and repeated.memory and goal_fixes_moves and not repeated.noisy:
+        wholes.append((repeated, _solver_steps(repeated, goal, budget)))
+        searches.append(wholes[-1])
+    seen, deadline = set(), monotonic() + budget.timeout
     for admitted in count(1):
         for search in searches[:admitted]:
             game, steps = search
@@ -92,7 +97,7 @@ def _plays(repeated: RepeatedGame, goal: Goal, budget: Budget) -> Iterator[Play]
                     budget.check()
                 if monotonic() > deadline or budget.remaining <= 0:
                     raise out_of_time(budget.max_time)
-            if whole not in searches:
+            if any(whole not in searches for whole in wholes):
                 return
 
 
@@ -106,6 +111,12 @@ def _steps(repeated: RepeatedGame, goal: Goal, menu: list[int] | None, budget: B
     allowed = None if menu is None else np.isin(range(board.width), menu)
     for leaves in tree.explore(tree.root(allowed), min(_NODES_A_STEP, tree.batch)):
         yield _members(search.judged(tree.families(leaves)), search) if len(leaves) else iter(())
+
+
+def _solver_steps(repeated: RepeatedGame, goal: Goal, budget: Budget) -> Iterator[Iterator[Play]]:
+    from enumerator.census.constraints import solver_steps  # most searches end before z3 is needed
+
+    yield from solver_steps(repeated, goal, budget)
 
 
 def _members(families: Families, search: Search) -> Iterator[Play]:

@@ -6,6 +6,9 @@ from itertools import product
 import pytest
 
 import enumerator
+from enumerator.api.options import prepare_repeated
+from enumerator.census.constraints import solver_steps
+from enumerator.census.goal import Goal
 from tests.brute_force import BruteForce, digits, two_by_two
 from tests.random_games import as_game, tying_payoffs
 
@@ -101,6 +104,33 @@ def test_eight_prices_sustain_the_highest():
 def test_no_memory_sustains_cooperation_up_to_grims_threshold(run_json, delta, exists):
     found = run_json("find", "pd", "--memory", 3, "--at", f"{PD},delta={delta}", "--play", "CC")
     assert (found["complete"], found["exhaustive"], len(found["profiles"])) == (True, not exists, exists)
+
+
+def test_it_is_proved_that_mild_punishments_cannot_recover_at_memory_three():
+    found = enumerator.find("pd", memory=3, at="T=9,R=5,P=4,S=2,delta=0.95", play="CC", recovers=True)
+    assert (found.count, found.exhaustive) == (0, True)
+
+
+@pytest.mark.parametrize(
+    ("shape", "memory", "symmetric"), [((2, 2), 2, True), ((2, 3), 1, False), ((2, 2), 1, False), ((2, 2, 2), 1, True)]
+)
+def test_z3_alone_finds_what_the_tree_does(shape, memory, symmetric):
+    draw, seen = random.Random(f"z3{shape}"), 0
+    for delta in ("1/2", "0.9", "0.9"):
+        game, options = as_game(tying_payoffs(shape, draw, symmetric)), {"at": {"delta": delta}, "memory": memory}
+        repeated, budget = prepare_repeated(game, **options)
+        census = enumerator.absorbing(game, symmetric=symmetric, **options).profiles
+        for cycle in sorted({cycle.outcomes for profile in census for cycle in profile.cycles})[:2]:
+            for recovers in (False, True):
+                steps = solver_steps(repeated, Goal(cycle, symmetric, recovers), budget)
+                expected = [
+                    play
+                    for play, cycles in zip(census.plays.tolist(), census.cycles, strict=True)
+                    if cycle in [own.outcomes for own in cycles] and not (recovers and len(cycles) > 1)
+                ]
+                assert sorted(play for step in steps for play in step) == sorted(expected)
+                seen += len(expected)
+    assert seen
 
 
 def test_a_cycle_that_needs_more_memory_is_explained(run):
