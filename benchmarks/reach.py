@@ -1,4 +1,4 @@
-"""The largest searches that finish under the default --max-time, on two cores. Each takes a minute or more."""
+"""The largest searches that finish under the default --max-time. Each takes a minute or more."""
 
 from harness import enumerator, measure, report
 
@@ -6,7 +6,7 @@ from enumerator.limits import MAX_TIME
 
 COMMANDS = [
     "count pd --memory 3 --at T=5,R=3,P=1,S=0,delta=0.9 --jobs 2",
-    "count bertrand --actions 7 --at delta=0.95 --jobs 2",
+    "count bertrand --actions 7 --at delta=0.95",
     "absorbing public-goods --players 8 --view count --symmetric --at r=3,delta=0.9 --jobs 2",
     "sustain bertrand --actions 5",
 ]
