@@ -56,11 +56,6 @@ def state_cycles(repeated: RepeatedGame, play: PartialPlay, starts: Iterable[int
     return cycles(lambda state: repeated.successor(state, pure[state]), starts)
 
 
-def make_cycle(repeated: RepeatedGame, outcomes: Iterable[int]) -> Cycle:
-    """The cycle that repeats these outcomes, in a game of one matrix and simultaneous moves."""
-    return _cycle(repeated, [(0, outcome) for outcome in outcomes])
-
-
 class CycleTable:
     """Finds the cycles of plays. Profiles share few cycles, so each is built once."""
 
